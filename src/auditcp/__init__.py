@@ -1,0 +1,1 @@
+"""Curriculum learning paid by signed progress on a sealed audit panel."""

@@ -1,0 +1,1 @@
+"""The bounded loss, the sealed panel, releases and the certificate. Knows nothing of grids."""

@@ -1,0 +1,1 @@
+"""Grids, the sources that yield them, and their split into training stream and panels."""

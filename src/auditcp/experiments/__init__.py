@@ -1,0 +1,1 @@
+"""One file for each experiment, all built on the same loop."""

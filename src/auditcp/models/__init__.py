@@ -1,0 +1,1 @@
+"""Models from an input grid and a source id to a distribution for each output cell."""

@@ -1,0 +1,1 @@
+"""What a scheduler is paid for a step."""

@@ -1,0 +1,1 @@
+"""Scalars in, a source index out. NumPy only."""

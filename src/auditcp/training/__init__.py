@@ -1,0 +1,1 @@
+"""The loop, the tuned step and checkpoints. Imports neither Hydra nor W&B."""
