@@ -96,10 +96,16 @@ def separate_boxes(
     most: Ints | int,
     smallest: int = 2,
     reach: float = 0.35,
+    bars: int = 0,
 ) -> Boxes:
-    """From one to `most` boxes in each grid, of which no two touch, even at a corner."""
+    """From one to `most` boxes in each grid, of which no two touch, even at a corner.
+
+    The last `bars` attempts are one cell thick, to fit in the room that the others leave.
+    """
     attempts = 20
     tried = random_boxes(rng, heights, widths, attempts, smallest, reach)
+    tried.height.reshape(-1, attempts)[:, attempts - bars :: 2] = 1
+    tried.width.reshape(-1, attempts)[:, attempts - bars + 1 :: 2] = 1
     # Grids go on the last axis, where NumPy's inner loops are long.
     top, left, height, width = (
         field.reshape(-1, attempts).T.astype(np.int8, order="C") for field in tried[1:]

@@ -18,7 +18,7 @@ from auditcp.data.families.transforms import (
 
 def slide(rng: np.random.Generator, n: int) -> Pairs:
     """Everything moves one cell down and two to the right; what leaves the grid is lost."""
-    heights, widths = random_shapes(rng, n)
+    heights, widths = random_shapes(rng, n, smallest=9)
     inputs = random_objects(rng, heights, widths).grids
     return Pairs(inputs, trimmed(shifted(inputs, 1, 2), heights, widths))
 

@@ -84,6 +84,14 @@ def random_objects(
     return draw_objects(rng, heights, widths, boxes, random_inks(rng, boxes.size, without))
 
 
+def blocks_and_bars(rng: np.random.Generator, heights: Ints, widths: Ints) -> Boxes:
+    """Separate boxes with an inside, first in each grid, and bars without one.
+
+    A small grid may fit only one block, and without the bars such scenes would repeat.
+    """
+    return separate_boxes(rng, heights, widths, most=7, smallest=3, reach=0.45, bars=8)
+
+
 def mosaic(rng: np.random.Generator, heights: Ints, widths: Ints, palettes: Grids) -> Grids:
     """Grids whose every cell is drawn from the grid's palette."""
     grids, cells = blank(heights, widths), Boxes.covering(heights, widths).cells()
