@@ -1,0 +1,11 @@
+"""Independent random streams, each a pure function of the run's seed and a name."""
+
+import hashlib
+import json
+
+import numpy as np
+
+
+def random_stream(seed: int, *name: str | int) -> np.random.Generator:
+    digest = hashlib.sha256(json.dumps([seed, *name]).encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))
