@@ -1,6 +1,6 @@
 """The padded canvas: a grid sits at the top left of 30×30 cells, and the rest is `PAD`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -42,3 +42,23 @@ def rectangles(heights: NDArray[np.integer], widths: NDArray[np.integer]) -> NDA
     """The content cells of grids with these shapes, [n, SIDE, SIDE]."""
     index = np.arange(SIDE)
     return (index < heights[:, None])[:, :, None] & (index < widths[:, None])[:, None, :]
+
+
+class Examples(NamedTuple):
+    """Pairs, each with the index of its source."""
+
+    inputs: Grids
+    outputs: Grids
+    sources: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, pairs_by_source: Mapping[int, Pairs]) -> "Examples":
+        sizes = [pairs.size for pairs in pairs_by_source.values()]
+        return cls(*join(pairs_by_source.values()), np.repeat(list(pairs_by_source), sizes))
+
+    @property
+    def size(self) -> int:
+        return len(self.sources)
+
+    def take(self, rows: slice | NDArray[np.integer]) -> "Examples":
+        return Examples(self.inputs[rows], self.outputs[rows], self.sources[rows])
