@@ -1,0 +1,65 @@
+"""The paper's protocol (section 6): choose a source, train on it, audit, pay."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from auditcp.audit.ledger import Payment
+from auditcp.rewards.base import Reward
+from auditcp.schedulers.base import Scheduler
+from auditcp.state import Stateful
+from auditcp.training.backend import read
+from auditcp.training.descent import Descent
+from auditcp.training.monitor import Monitor
+from auditcp.training.randomness import TorchStream
+from auditcp.training.recipe import Recipe
+from auditcp.training.stream import Stream
+from auditcp.training.tally import Tallies
+
+
+class Outcome(NamedTuple):
+    source: int
+    train_loss: float
+    payment: Payment
+    monitored: Tallies
+    """Empty between the points of the learning curve."""
+
+
+@dataclass
+class Curriculum(Stateful):
+    scheduler: Scheduler
+    stream: Stream
+    learner: Descent
+    reward: Reward
+    monitor: Monitor
+    dropout: TorchStream
+    recipe: Recipe
+    steps: int
+    step: int = 0
+    reward_total: float = 0.0
+    released_total: float = 0.0
+
+    state = (
+        *("scheduler", "stream", "learner", "reward", "dropout"),
+        *("step", "reward_total", "released_total"),
+    )
+
+    def advance(self) -> Outcome:
+        self.step += 1
+        source = self.scheduler.choose()
+        batch = self.stream.next(source)
+
+        self.reward.before(batch)
+        loss = self.learner.step(batch.chunks, self.recipe.rate(self.step, self.steps))
+        train_loss, measured, monitored = read(
+            loss, self.reward.measure(batch, loss), self.monitor.measure(self.step)
+        )
+
+        payment = self.reward.pay(source, measured, final=self.step == self.steps)
+        self.scheduler.update(source, payment.released)
+        self.reward_total += payment.raw
+        self.released_total += payment.released
+        return Outcome(source, float(train_loss), payment, monitored)
+
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
+        super().load_state_dict(saved)
+        self.reward.resume()

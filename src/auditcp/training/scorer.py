@@ -1,0 +1,73 @@
+"""Scores a model on panels, without changing it."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from auditcp.data.canvas import CELLS, PAD, SIDE, Examples, Grids
+from auditcp.models.base import Chunk, Model
+from auditcp.training.backend import Backend
+from auditcp.training.tally import tallies, unit_losses
+
+Measure = Callable[[], Tensor]
+"""A sealed panel. Calling it scores the current model; its examples are not handed out."""
+
+
+class Scorer:
+    """Every result stays on the device, with one row for each unit."""
+
+    def __init__(self, model: Model, backend: Backend, usual_size: int) -> None:
+        self.model = model
+        self.backend = backend
+        self.grids = backend.chunk_size(model, usual_size)
+        answer = backend.tune(model.answer)
+        self._answer = answer
+        self._losses = backend.replayed(lambda chunk: unit_losses(answer(chunk.question), chunk))
+        self._tallies = backend.replayed(lambda chunk: tallies(answer(chunk.question), chunk))
+
+    def seal_losses(self, panel: Examples) -> Measure:
+        return partial(self._score, self._losses, list(self._chunks(panel)))
+
+    def seal_tallies(self, panel: Examples) -> Measure:
+        return partial(self._score, self._tallies, list(self._chunks(panel)))
+
+    def tally_once(self, panel: Examples) -> Tensor:
+        """Holds one chunk at a time, however large the panel."""
+        return self._score(self._tallies, self._chunks(panel))
+
+    def predict(self, examples: Examples) -> Grids:
+        """The likeliest output for each input. The examples' own outputs are not read."""
+        every_cell = examples._replace(outputs=np.zeros_like(examples.outputs))
+        return self._score(self._canvases, self._chunks(every_cell)).cpu().numpy()
+
+    @contextmanager
+    def weights(self, other: dict[str, Tensor]) -> Iterator[None]:
+        """Score with other weights for a while."""
+        own = copy.deepcopy(self.model.state_dict())
+        self.model.load_state_dict(other)
+        try:
+            yield
+        finally:
+            self.model.load_state_dict(own)
+
+    def _canvases(self, chunk: Chunk) -> Tensor:
+        log_probs, shapes = self._answer(chunk.question)
+        asked = log_probs[: chunk.size * CELLS].view(chunk.size, SIDE, SIDE, -1)
+        if shapes is None:
+            return asked.argmax(-1).byte()
+        inside = torch.arange(SIDE, device=asked.device) < shapes[: chunk.size, :, None]
+        content = inside[:, 0, :, None] & inside[:, 1, None, :]
+        return torch.where(content, asked[..., :PAD].argmax(-1), PAD).byte()
+
+    def _chunks(self, panel: Examples) -> Iterator[Chunk]:
+        return map(self.backend.send, self.model.arrange(panel, self.grids, self.backend.static))
+
+    @torch.no_grad()
+    def _score(self, per_grid: Callable[[Chunk], Tensor], chunks: Iterable[Chunk]) -> Tensor:
+        self.model.eval()
+        return torch.cat([per_grid(chunk)[: chunk.size] for chunk in chunks])

@@ -1,0 +1,50 @@
+"""The training stream, with each source's next batch made ahead."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from auditcp.data.canvas import Examples
+from auditcp.data.split import Split
+from auditcp.models.base import Chunk
+from auditcp.state import Stateful
+
+
+class Batch(NamedTuple):
+    source: int
+    examples: Examples
+    chunks: list[Chunk]
+
+
+class Stream(Stateful):
+    """A batch depends only on seed, source and draw count, so the counts are the whole state."""
+
+    state = ("draws",)
+
+    def __init__(
+        self, split: Split, batch_size: int, prepare: Callable[[Examples], list[Chunk]]
+    ) -> None:
+        self.draws = np.zeros(len(split.sources), dtype=np.int64)
+        self._split = split
+        self._batch_size = batch_size
+        self._prepare = prepare
+        self._maker = ThreadPoolExecutor(1, "auditcp-data")
+        self._ahead: dict[tuple[int, int], Future[Batch]] = {}
+
+    def next(self, source: int) -> Batch:
+        draw = int(self.draws[source])
+        self.draws[source] += 1
+        ready = self._ahead.pop((source, draw), None)
+        batch = ready.result() if ready else self._make(source, draw)
+        self._ahead[source, draw + 1] = self._maker.submit(self._make, source, draw + 1)
+        return batch
+
+    def close(self) -> None:
+        self._maker.shutdown(cancel_futures=True)
+        self._ahead.clear()
+
+    def _make(self, source: int, draw: int) -> Batch:
+        examples = self._split.batch(source, draw, self._batch_size)
+        return Batch(source, examples, self._prepare(examples))
