@@ -1,0 +1,74 @@
+defaults:
+  - _self_
+  - model: compact
+  - reward: audit_cp
+  - scheduler: exp3
+  - release: naive
+  - data: builtin
+  - logger: wandb
+  - policy: audit_cp
+  - scale: small
+  - experiment: train
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+seed: 0
+device: auto # auto, cpu or cuda
+precision: auto # auto, float32 or bfloat16
+compile: auto # auto, true or false
+debug: false
+dry_run: false
+out: outputs
+from: null # A folder of finished runs to extend to `steps`.
+checkpoint_every_s: 120
+curve_points: 20
+delta: 0.05 # The certificate holds with probability 1 - delta.
+
+# The scale sets these.
+steps: ???
+batch_size: ???
+panels:
+  _target_: auditcp.data.split.PanelSizes
+  reward: ???
+  slice: ???
+  monitor: ???
+  held_back: ???
+
+recipe:
+  _target_: auditcp.training.recipe.Recipe
+  lr: 0.006
+  beta1: 0.9
+  beta2: 0.99
+  warm_up: 0.05
+  decay: 0.6
+  clip: 1.0
+  floored: false
+
+hydra:
+  output_subdir: null
+  run:
+    dir: .
+  sweep:
+    dir: ${out}
+    subdir: .
+  job:
+    name: auditcp
+    chdir: false
+  help:
+    app_name: auditcp run
+    template: |
+      Usage: auditcp run [-m] [OVERRIDE ...]
+
+      Trains one audited curriculum, or a sweep of them with -m.
+
+        auditcp run policy=rnd scale=quick seed=3
+        auditcp run data=files data.path=POOLS
+        auditcp run -m policy=audit_cp,uniform 'seed=range(20)' out=DIR
+
+      Choose from a group with GROUP=OPTION:
+
+      $APP_CONFIG_GROUPS
+      Set anything below with KEY=VALUE:
+
+      $CONFIG
+      --hydra-help lists Hydra's own flags.

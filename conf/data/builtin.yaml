@@ -1,0 +1,2 @@
+_target_: auditcp.data.builtin.Builtin
+noise_sources: 8

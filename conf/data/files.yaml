@@ -1,0 +1,3 @@
+_target_: auditcp.data.files.Files
+path: ???
+noise_sources: 8

@@ -1,0 +1,1 @@
+_target_: auditcp.experiments.train.Train

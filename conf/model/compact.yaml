@@ -1,0 +1,4 @@
+_target_: auditcp.models.compact.Compact
+channels: 32
+blocks: 3
+context: 64

@@ -1,0 +1,3 @@
+_target_: auditcp.models.paper.PaperCnn
+channels: 96
+blocks: 6

@@ -1,0 +1,3 @@
+_target_: auditcp.models.paper.PaperConvGru
+channels: 96
+iterations: 5

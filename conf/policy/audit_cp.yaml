@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /reward: audit_cp
+  - override /scheduler: exp3

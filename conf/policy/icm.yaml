@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /reward: icm
+  - override /scheduler: exp3

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /reward: none
+  - override /scheduler: round_robin

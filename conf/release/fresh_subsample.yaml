@@ -1,0 +1,2 @@
+_target_: auditcp.audit.releases.FreshSubsample
+fraction: 0.5

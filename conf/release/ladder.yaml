@@ -1,0 +1,2 @@
+_target_: auditcp.audit.releases.Ladder
+threshold: 0.02

@@ -1,0 +1,2 @@
+_target_: auditcp.audit.releases.Rounded
+resolution: 0.0625

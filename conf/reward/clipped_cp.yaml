@@ -1,0 +1,1 @@
+_target_: auditcp.rewards.audit_cp.ClippedCp

@@ -1,0 +1,2 @@
+_target_: auditcp.rewards.curiosity.Rnd
+lr: 0.001

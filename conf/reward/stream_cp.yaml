@@ -1,0 +1,1 @@
+_target_: auditcp.rewards.stream_cp.StreamCp

@@ -1,0 +1,3 @@
+_target_: auditcp.schedulers.greedy.EpsilonGreedy
+epsilon: 0.1
+memory: 10

@@ -1,0 +1,4 @@
+_target_: auditcp.schedulers.exp3.Exp3
+gamma: 0.07
+eta: null # gamma / sources
+feed: quantile # or signed, as in equation 16

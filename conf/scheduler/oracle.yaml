@@ -1,0 +1,2 @@
+_target_: auditcp.schedulers.fixed.Oracle
+noise_sources: ${data.noise_sources}

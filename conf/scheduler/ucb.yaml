@@ -1,0 +1,2 @@
+_target_: auditcp.schedulers.greedy.Ucb
+exploration: 1.0

@@ -1,0 +1,102 @@
+"""The `auditcp` command and its subcommands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="Curriculum learning paid by signed progress on a sealed audit panel.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+Runs = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of runs: a command's out=.")]
+
+
+@app.command(
+    add_help_option=False,
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+)
+def run(context: typer.Context) -> None:
+    """One run or a sweep, in Hydra's syntax."""
+    from auditcp.cli.run import run_with_hydra
+
+    run_with_hydra(context.args)
+
+
+@app.command()
+def status(
+    directory: Runs,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every run as JSON.")] = False,
+) -> None:
+    """Every run under DIR: finished, running, queued, interrupted or failed, and why."""
+    from auditcp.cli.status import show_status
+
+    show_status(directory, as_json)
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def resume(
+    directory: Runs,
+    overrides: Annotated[
+        list[str] | None, typer.Argument(help="More seeds, as 'seed=range(40)'; launcher settings.")
+    ] = None,
+) -> None:
+    """Finish a sweep, or add seeds, with the code it was submitted with."""
+    from auditcp.cli.resume import resume_sweep
+
+    resume_sweep(directory, overrides or [])
+
+
+@app.command()
+def cancel(directory: Runs) -> None:
+    """Stop the runs under DIR. Each saves first, and can be resumed."""
+    from auditcp.cli.cancel import cancel_sweep
+
+    cancel_sweep(directory)
+
+
+@app.command()
+def report(
+    directory: Runs,
+    to: Annotated[Path | None, typer.Option(help="Where to write. [default: DIR]")] = None,
+    against: Annotated[
+        str | None, typer.Option(help="The group that the others are compared with.")
+    ] = None,
+) -> None:
+    """Tables and figures over seeds: terminal, report.html, summary.json, CSV, LaTeX and PDF."""
+    from auditcp.cli.report import write_report
+
+    write_report(directory, to, against)
+
+
+@app.command()
+def sync(
+    directory: Runs,
+    follow: Annotated[bool, typer.Option("--follow", help="Keep mirroring as runs grow.")] = False,
+    project: Annotated[str | None, typer.Option(help="[default: each run's own]")] = None,
+    entity: Annotated[str | None, typer.Option(help="[default: each run's own]")] = None,
+) -> None:
+    """Mirror the runs under DIR to W&B."""
+    from auditcp.cli.sync import sync_runs
+
+    sync_runs(directory, follow, project, entity)
+
+
+@app.command()
+def dashboard(
+    project: Annotated[str | None, typer.Option(help="[default: the logger's]")] = None,
+    entity: Annotated[str | None, typer.Option(help="[default: your W&B default]")] = None,
+) -> None:
+    """Build the W&B workspace."""
+    from auditcp.cli.dashboard import build_dashboard
+
+    build_dashboard(project, entity)
+
+
+def main() -> None:
+    app(prog_name="auditcp")

@@ -1,0 +1,160 @@
+"""One audited curriculum, judged on the held-back panel."""
+
+import copy
+import time
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from auditcp.audit.certificate import certify
+from auditcp.data.canvas import Examples
+from auditcp.experiments.base import Workspace
+from auditcp.settings import number
+from auditcp.state import Stateful
+from auditcp.training.backend import read
+from auditcp.training.baselines import score_baselines
+from auditcp.training.loop import Outcome
+from auditcp.training.setup import Rig, Setup
+from auditcp.training.tally import Column, Tallies, summarise
+
+SHOWN_SOURCES = 64
+
+
+@dataclass(kw_only=True)
+class Train(Setup):
+    delta: float = 0.05
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        number("delta", self.delta, 0, 1, exclusive=True)
+
+    def fingerprint(self) -> str | None:
+        return self.data.fingerprint()
+
+    def run(self, workspace: Workspace) -> dict[str, Any]:
+        started = time.perf_counter()
+        training = Training(self.build(), started)
+        training.run(workspace)
+        workspace.store("examples", training.examples())
+        result = training.judge(self.delta)
+        return result | {"timing": {"total_s": training.total_s, "train_s": training.train_s}}
+
+
+class Training(Stateful):
+    """Drives a curriculum to its end, recording and checkpointing on the way."""
+
+    state = ("curriculum", "initial_weights", "environments", "train_s", "total_s")
+
+    def __init__(self, rig: Rig, started: float) -> None:
+        self.rig = rig
+        self.curriculum = rig.curriculum
+        self.names = [source.name for source in rig.split.sources]
+        self.initial_weights = copy.deepcopy(rig.model.state_dict())
+        self.environments: list[dict[str, Any]] = []
+        self.train_s = 0.0
+        self._started = started
+        self._earlier_s = 0.0
+
+    @property
+    def total_s(self) -> float:
+        return self._earlier_s + time.perf_counter() - self._started
+
+    @total_s.setter
+    def total_s(self, earlier: float) -> None:
+        self._earlier_s = earlier
+
+    def run(self, workspace: Workspace) -> None:
+        curriculum = self.curriculum
+        saved = workspace.restore()
+        if saved is None:
+            workspace.record("monitor", self._curve_point(*read(curriculum.monitor.measure(0))))
+        else:
+            self.load_state_dict(saved)
+        if (environment := self.rig.backend.describe()) not in self.environments:
+            self.environments.append(environment)
+        with closing(curriculum.stream):
+            while curriculum.step < curriculum.steps:
+                start = time.perf_counter()
+                outcome = curriculum.advance()
+                self.train_s += time.perf_counter() - start
+                workspace.record("metrics", self._step_row(outcome))
+                if outcome.monitored.size:
+                    workspace.record("monitor", self._curve_point(outcome.monitored))
+                workspace.checkpoint(self.state_dict, now=curriculum.step == curriculum.steps)
+
+    def examples(self) -> dict[str, Any]:
+        """Predictions for each family's first training pair."""
+        split = self.rig.split
+        shown = range(min(split.families, SHOWN_SOURCES))
+        examples = Examples.of({source: split.sources[source].stream(0, 1) for source in shown})
+        return {
+            "names": np.array(self.names[: len(shown)]),
+            "inputs": examples.inputs,
+            "outputs": examples.outputs,
+            "predictions": self.rig.scorer.predict(examples),
+        }
+
+    def judge(self, delta: float) -> dict[str, Any]:
+        """The held-back panel is first drawn here, when nothing is left to steer."""
+        rig, curriculum = self.rig, self.curriculum
+        panel = rig.split.held_back_panel()
+        (final,) = read(rig.scorer.tally_once(panel))
+        with rig.scorer.weights(self.initial_weights):
+            (initial,) = read(rig.scorer.tally_once(panel))
+        certificate = certify(initial[:, Column.LOSS], final[:, Column.LOSS], delta)
+        baselines = score_baselines(rig.split, panel)
+        copied, looked_up = (summarise(baselines[name]) for name in ("copy", "frequency"))
+        result = {
+            **self._allocation(),
+            "audit": summarise(final),
+            "audit_initial": summarise(initial),
+            "copy_baseline": {"active_accuracy": copied["active_accuracy"]},
+            "frequency_baseline": {k: looked_up[k] for k in ("paper_loss", "active_accuracy")},
+            "families": {
+                self.names[source]: summarise(final[panel.sources == source])
+                for source in np.unique(panel.sources)
+            },
+            "certificate": asdict(certificate),
+            "environments": self.environments,
+        }
+        if (accounting := curriculum.reward.accounting()) is not None:
+            result["accounting"] = {
+                "reward_total": curriculum.reward_total,
+                "released_total": curriculum.released_total,
+                **accounting,
+                "excess": curriculum.reward_total - certificate.gain,
+            }
+        return result
+
+    def _progress(self) -> dict[str, Any]:
+        curriculum = self.curriculum
+        return {
+            "step": curriculum.step,
+            "train_s": self.train_s,
+            "reward_total": curriculum.reward_total,
+            "noise_share": self._noise_share(),
+        }
+
+    def _step_row(self, outcome: Outcome) -> dict[str, Any]:
+        return self._progress() | {
+            "source": self.names[outcome.source],
+            "train_loss": outcome.train_loss,
+            "reward": outcome.payment.raw,
+            "released": outcome.payment.released,
+        }
+
+    def _curve_point(self, monitored: Tallies) -> dict[str, Any]:
+        return self._progress() | summarise(monitored) | self._allocation()
+
+    def _allocation(self) -> dict[str, Any]:
+        draws = self.curriculum.stream.draws.tolist()
+        return {
+            "noise_share": self._noise_share(),
+            "allocation": dict(zip(self.names, draws, strict=True)),
+        }
+
+    def _noise_share(self) -> float:
+        noise_steps = self.curriculum.stream.draws[self.rig.split.families :].sum()
+        return int(noise_steps) / max(1, self.curriculum.step)

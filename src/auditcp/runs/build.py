@@ -1,0 +1,66 @@
+"""From a resolved config, as plain data, to the objects that it names."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from hydra.utils import get_object
+
+from auditcp.experiments.base import Experiment
+from auditcp.settings import SettingError
+
+FACTORIES = ("model", "reward", "scheduler", "release")
+"""Groups that are built later, by the experiment, with arguments that only it has."""
+
+
+def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
+    """A callable that builds `node`'s `_target_`. Its errors name settings as `group.key`."""
+    if not isinstance(node, Mapping) or "_target_" not in node:
+        raise SettingError(group, f"must be a component with a _target_, not {node!r}")
+    target = _locate(group, node["_target_"])
+    accepted = inspect.signature(target).parameters
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in accepted.values())
+    settings = {key: value for key, value in node.items() if key != "_target_"}
+    for key in settings:
+        if key not in accepted and not takes_any:
+            raise SettingError(f"{group}.{key}", f"is not a setting of {node['_target_']}")
+
+    def make(*args: Any, **given: Any) -> Any:
+        nested = {
+            key: factory(f"{group}.{key}", value)()
+            for key, value in settings.items()
+            if isinstance(value, Mapping) and "_target_" in value
+        }
+        try:
+            return target(*args, **settings | nested | given)
+        except SettingError as error:
+            if error.setting in settings:
+                raise SettingError(f"{group}.{error.setting}", error.problem) from error
+            raise
+
+    return make
+
+
+def taken_settings(config: Mapping[str, Any]) -> list[str]:
+    """The top-level settings that the experiment's constructor names."""
+    accepted = inspect.signature(_locate("experiment", config["experiment"]["_target_"])).parameters
+    return [key for key in config if key in accepted and key not in config["experiment"]]
+
+
+def build_experiment(config: Mapping[str, Any]) -> Experiment:
+    def built(key: str) -> Any:
+        value = config[key]
+        if key in FACTORIES:
+            return factory(key, value)
+        return factory(key, value)() if isinstance(value, Mapping) else value
+
+    given = {key: built(key) for key in taken_settings(config)}
+    return factory("experiment", config["experiment"])(**given)
+
+
+def _locate(group: str, name: str) -> Any:
+    try:
+        return get_object(name)
+    except (ImportError, ValueError) as error:
+        cause = error.__cause__ or str(error).splitlines()[0]
+        raise SettingError(f"{group}._target_", f"cannot load {name}: {cause}") from error

@@ -1,0 +1,38 @@
+"""A run's identity covers what it computes: settings, precision, data and code."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from auditcp.experiments.base import Experiment
+from auditcp.runs.build import taken_settings
+from auditcp.runs.code import digests
+
+HARDWARE_SETTINGS = ("device", "compile")
+"""They change rounding at most, as another machine does, and are recorded in the result."""
+
+
+def identify(config: Mapping[str, Any], experiment: Experiment) -> dict[str, Any]:
+    """`config` must have its precision resolved."""
+    keys = ["experiment", *taken_settings(config)]
+    settings = {key: config[key] for key in keys if key not in HARDWARE_SETTINGS}
+    data = experiment.fingerprint()
+    if data is not None and "data" in settings:  # What the files hold counts, not where they are.
+        settings["data"] = {key: v for key, v in settings["data"].items() if key != "path"}
+    return {"settings": settings, "data": data, "code": digests(targets(settings))}
+
+
+def run_id(identity: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def targets(node: object) -> Iterator[str]:
+    """Every `_target_` in a config."""
+    if isinstance(node, Mapping):
+        if "_target_" in node:
+            yield node["_target_"]
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            yield from targets(child)
