@@ -27,6 +27,32 @@ def run_id(identity: Mapping[str, Any]) -> str:
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """What tells two identities apart, in words."""
+    found = list(_changed_settings(before["settings"], after["settings"]))
+    if before["data"] != after["data"]:
+        found.append("the data's content")
+    old, new = before["code"], after["code"]
+    # A module that only one side has follows from a change that is named already.
+    edited = [module for module in old if module in new and old[module] != new[module]]
+    if not edited and not found:
+        edited = sorted(old.keys() ^ new.keys())
+    return found + [f"the code of {module}" for module in edited]
+
+
+def _changed_settings(before: Any, after: Any, name: str = "") -> Iterator[str]:
+    if isinstance(before, Mapping) and isinstance(after, Mapping):
+        if before.get("_target_") != after.get("_target_"):
+            yield f"{name} (was {before.get('_target_')}, now {after.get('_target_')})"
+            return
+        for key in {**before, **after}:
+            yield from _changed_settings(
+                before.get(key), after.get(key), f"{name}.{key}".strip(".")
+            )
+    elif before != after:
+        yield f"{name} (was {before}, now {after})"
+
+
 def targets(node: object) -> Iterator[str]:
     """Every `_target_` in a config."""
     if isinstance(node, Mapping):

@@ -5,7 +5,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+from auditcp.experiments.train import Train
 from auditcp.runs.build import build_experiment, factory, taken_settings
+from auditcp.runs.extension import extending
 from auditcp.runs.folder import Spec
 from auditcp.runs.identity import identify, run_id
 from auditcp.settings import SettingError, flag, number, one_of
@@ -31,6 +33,11 @@ def plan(config: dict[str, Any], choices: dict[str, str], overrides: list[str]) 
     experiment = build_experiment(config)
     experiment.check()
     identity = identify(config, experiment)
+    if config["from"] is not None:
+        if type(experiment) is not Train:  # Another's last state need not be a point to go on from.
+            raise SettingError("from", "only runs of experiment=train can be extended")
+        config["from"] = _absolute("from", config["from"])
+        identity = extending(identity, Path(config["from"]))
     return Spec(run_id(identity), config, choices, overrides, identity)
 
 

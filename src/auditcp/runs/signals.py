@@ -16,7 +16,10 @@ class Interrupted(BaseException):
 
 
 class StopRequest:
-    """While entered, notes a stop signal instead of dying of it. A second Ctrl-C stops at once."""
+    """While entered, notes a stop signal instead of dying of it. A second Ctrl-C stops at once.
+
+    Nested requests share what they note, so a signal just before or after a run is not lost.
+    """
 
     def __init__(self) -> None:
         self.received: list[signal.Signals] = []
@@ -27,9 +30,17 @@ class StopRequest:
         return bool(self.received)
 
     def interrupt(self) -> NoReturn:
+        """The first signal is the cause: a TERM that follows a time limit's USR2 adds nothing."""
         raise Interrupted(self.received[0])
 
+    def check(self) -> None:
+        if self.requested:
+            self.interrupt()
+
     def __enter__(self) -> Self:
+        outer = getattr(signal.getsignal(signal.SIGTERM), "__self__", None)
+        if isinstance(outer, StopRequest):
+            self.received = outer.received
         self._handlers = {number: signal.signal(number, self._note) for number in STOP_SIGNALS}
         return self
 
