@@ -4,6 +4,7 @@ import ast
 import hashlib
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
@@ -48,13 +49,17 @@ def _is_installed(path: Path) -> bool:
 
 def _find(name: str) -> ModuleSpec | None:
     """Like `find_spec`, but imports no parent package."""
-    parent, _, _ = name.rpartition(".")
+    parent, _, last = name.rpartition(".")
     if not parent:
         return find_spec(name) if name != "__main__" else None
     above = _find(parent)
     if above is None or not above.submodule_search_locations:
         return None
-    return PathFinder.find_spec(name, list(above.submodule_search_locations))
+    # Given its full name, a folder with no `__init__.py` looks for its parent among the imported.
+    spec = PathFinder.find_spec(last, list(above.submodule_search_locations))
+    if spec is not None:
+        spec.name = name
+    return spec
 
 
 @lru_cache(maxsize=1024)
@@ -64,8 +69,9 @@ def _imports(source: bytes, package: str) -> tuple[str, ...]:
             if isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), package)
-                yield from (f"{module}.{alias.name}" for alias in node.names)
+                with suppress(ImportError):  # A relative import that cannot succeed.
+                    module = resolve_name("." * node.level + (node.module or ""), package)
+                    yield from (f"{module}.{alias.name}" for alias in node.names)
 
     return tuple(names())
 
