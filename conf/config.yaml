@@ -9,6 +9,8 @@ defaults:
   - policy: audit_cp
   - scale: small
   - experiment: train
+  - override hydra/launcher: local
+  - override hydra/sweeper: grid
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
 

@@ -34,9 +34,11 @@ def status(
     as_json: Annotated[bool, typer.Option("--json", help="Print every run as JSON.")] = False,
 ) -> None:
     """Every run under DIR: finished, running, queued, interrupted or failed, and why."""
+    from auditcp.cli.errors import one_line_errors
     from auditcp.cli.status import show_status
 
-    show_status(directory, as_json)
+    with one_line_errors():
+        show_status(directory, as_json)
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -47,17 +49,21 @@ def resume(
     ] = None,
 ) -> None:
     """Finish a sweep, or add seeds, with the code it was submitted with."""
+    from auditcp.cli.errors import one_line_errors
     from auditcp.cli.resume import resume_sweep
 
-    resume_sweep(directory, overrides or [])
+    with one_line_errors():
+        resume_sweep(directory, overrides or [])
 
 
 @app.command()
 def cancel(directory: Runs) -> None:
     """Stop the runs under DIR. Each saves first, and can be resumed."""
     from auditcp.cli.cancel import cancel_sweep
+    from auditcp.cli.errors import one_line_errors
 
-    cancel_sweep(directory)
+    with one_line_errors():
+        cancel_sweep(directory)
 
 
 @app.command()

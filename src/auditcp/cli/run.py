@@ -2,17 +2,21 @@
 
 import os
 import sys
-import tempfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import hydra
+from hydra.core.config_loader import ConfigLoader
 from hydra.core.hydra_config import HydraConfig
-from hydra.errors import HydraException
+from hydra.types import RunMode
 from omegaconf import DictConfig
-from omegaconf.errors import OmegaConfBaseException
 
-from auditcp.cli.config import CONF, Request, one_line, request
-from auditcp.cli.exits import fail
+from auditcp.cli.compose import compose_sweep
+from auditcp.cli.config import CONF, request
+from auditcp.cli.errors import one_line_errors, show_tracebacks
+from auditcp.cli.site import load_site
+from auditcp.cli.text import plain
 from auditcp.settings import SettingError
 
 
@@ -20,52 +24,44 @@ def run_with_hydra(arguments: list[str]) -> None:
     sys.argv = ["auditcp run", *arguments]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, instead of printing its own report.
     sys.path.append(str(Path.cwd()))  # For `_target_`s in the user's own folder.
-    try:
+    show_tracebacks("debug=true" in map(str.lower, arguments))
+    with one_line_errors():
+        load_site()
         hydra.main(str(CONF), "config", version_base="1.3")(_task)()
-    except (HydraException, OmegaConfBaseException) as error:
-        fail(one_line(error), status=2)
-    except SettingError as error:
-        fail(str(error), status=2)
 
 
 def _task(config: DictConfig) -> None:
-    asked = request(config, HydraConfig.get())
-    if asked.config["debug"] is True:
-        with tempfile.TemporaryDirectory(prefix="auditcp-debug-") as folder:
-            quiet = {"_target_": "auditcp.runs.observers.Observer"}
-            asked.config.update(out=folder, compile=False, logger=quiet)
-            _run_here(asked)
+    settings = HydraConfig.get()
+    asked = request(config, settings)
+    debug = asked.config["debug"] is True
+    show_tracebacks(debug)
+    on_slurm = settings.runtime.choices["hydra/launcher"] == "slurm"
+    if on_slurm and settings.mode == RunMode.RUN and not debug:
+        raise SettingError("hydra/launcher", "slurm needs -m, even for one run")
+    from auditcp.cli.single import run_single
+
+    run_single(asked)
+
+
+def launch(
+    launcher: str,
+    options: dict[str, Any],
+    loader: ConfigLoader,
+    master: DictConfig,
+    batch: Sequence[Sequence[str]],
+) -> None:
+    """Hydra's launcher plugins hand a sweep's overrides to this."""
+    if not batch:
+        raise SettingError("-m", "the sweep has no runs; is a range empty?")
+    requests, any_seed = compose_sweep(loader, master, batch)
+    if all(r.config["debug"] is True and not r.config["dry_run"] for r in requests):
+        from auditcp.cli.single import run_single
+
+        show_tracebacks(True)
+        for number, asked in enumerate(requests, 1):
+            print(plain(f"Run {number} of {len(requests)}: {' '.join(asked.overrides)}"))
+            run_single(asked)
     else:
-        _run_here(asked)
+        from auditcp.cli.sweep import run_sweep
 
-
-def _run_here(asked: Request) -> None:
-    from auditcp.cli.display import ProgressBar, show_result
-    from auditcp.runs.execute import execute
-    from auditcp.runs.folder import RunFolder
-    from auditcp.runs.plan import plan
-    from auditcp.runs.signals import Interrupted
-    from auditcp.training.backend import pick_device
-
-    pick_device(asked.config["device"])
-    spec = plan(*asked)
-    folder = RunFolder.of(spec)
-    if folder.finished:
-        print("This run is already finished.")
-    try:
-        folder.create(spec)
-    except OSError as error:
-        raise SettingError("out", f"cannot write to {folder.path}: {error.strerror}") from error
-    debug = spec.config["debug"]
-    try:
-        # A live display would draw over the debugger's prompt.
-        execute(folder, [] if debug else [ProgressBar()])
-    except Interrupted as stop:
-        fail(f"stopped by {stop.cause.name} and saved; the same command resumes", 128 + stop.cause)
-    except SettingError:
-        raise
-    except Exception as error:
-        if debug:
-            raise
-        fail(f"the run failed: {error} (traceback in {folder.failure_file})")
-    show_result(folder.result(), None if debug else folder.path)
+        run_sweep(launcher, options, requests, any_seed)

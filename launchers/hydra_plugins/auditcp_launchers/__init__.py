@@ -1,0 +1,1 @@
+"""auditcp's launchers and sweeper. Every Hydra app imports this, so it loads nothing else yet."""
