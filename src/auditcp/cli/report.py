@@ -1,0 +1,29 @@
+"""`auditcp report`"""
+
+from pathlib import Path
+
+from rich.console import Console
+
+from auditcp.cli.exits import fail
+from auditcp.report.build import build_report
+from auditcp.report.output import PAGE, PARTS, publish, render
+from auditcp.report.writers.terminal import show
+from auditcp.report.writers.text import printable
+from auditcp.runs.files import FormatError
+from auditcp.settings import SettingError
+
+
+def write_report(directory: Path, to: Path | None, against: str | None) -> None:
+    destination = to or directory
+    try:
+        report = build_report(directory, against)
+        show(report, Console(markup=False, highlight=False, emoji=False))
+        publish(render(report), destination)
+    except (SettingError, FormatError) as error:
+        fail(printable(str(error)), 2)
+    except OSError as error:
+        fail(
+            printable(f"cannot write to {destination}: {error.strerror}; --to picks another place")
+        )
+    print(f"\nPage: {printable(str(destination / PAGE))}")
+    print(f"CSV, LaTeX and PDF: {printable(str(destination / PARTS))}")

@@ -1,0 +1,1 @@
+"""Tables and figures over seeds. Statistics stand apart from figures, and nothing imports torch."""

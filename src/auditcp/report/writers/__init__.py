@@ -1,0 +1,1 @@
+"""Each renders the same tables and figures in one format."""
