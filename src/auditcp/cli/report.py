@@ -17,13 +17,17 @@ def write_report(directory: Path, to: Path | None, against: str | None) -> None:
     destination = to or directory
     try:
         report = build_report(directory, against)
-        show(report, Console(markup=False, highlight=False, emoji=False))
+    except SettingError as error:
+        fail(printable(str(error)), 2)
+    problem = None
+    try:  # Files first: a pipe that closes, as into `head`, must not leave the old ones.
         publish(render(report), destination)
     except (SettingError, FormatError) as error:
-        fail(printable(str(error)), 2)
+        problem = str(error)
     except OSError as error:
-        fail(
-            printable(f"cannot write to {destination}: {error.strerror}; --to picks another place")
-        )
+        problem = f"cannot write to {destination}: {error.strerror}; --to picks another place"
+    show(report, Console(markup=False, highlight=False, emoji=False))
+    if problem:
+        fail(printable(problem))
     print(f"\nPage: {printable(str(destination / PAGE))}")
     print(f"CSV, LaTeX and PDF: {printable(str(destination / PARTS))}")
