@@ -1,0 +1,1 @@
+"""Mirrors run folders to W&B. The process that trains never imports W&B itself."""

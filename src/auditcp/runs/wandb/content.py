@@ -1,0 +1,72 @@
+"""What W&B is told about a run: names, settings and numbers. Paths and messages stay here."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from auditcp.runs.folder import Spec
+
+NOT_FIGURES = ("format", "id", "config", "environments")
+
+
+def group(spec: Spec) -> str:
+    """The same for runs that differ only in their seed, however their commands were spelled."""
+    settings = {key: value for key, value in spec.identity["settings"].items() if key != "seed"}
+    shared = [settings, spec.identity["data"], spec.identity["code"]]
+    digest = hashlib.sha256(json.dumps(shared, sort_keys=True).encode()).hexdigest()
+    model = [spec.choices["model"]] if "model" in settings else []
+    return "-".join(filter(None, [_label(spec), *model, digest[:8]]))
+
+
+def display_name(spec: Spec) -> str:
+    """Spells out the single settings that were overridden, as `recipe.lr=0.003`."""
+    settings = dict(_leaves(spec.identity["settings"], "", "."))
+    asked = {text.lstrip("+").partition("=")[0] for text in spec.overrides} | {"seed"}
+    shown = sorted(asked.intersection(settings), key=lambda key: (key == "seed", key))
+    return " ".join([_label(spec), *(f"{key}={settings[key]}" for key in shown)])
+
+
+def config(spec: Spec) -> dict[str, Any]:
+    choices = {group: option for group, option in spec.choices.items() if group != "logger"}
+    return spec.identity["settings"] | {"choices": choices}
+
+
+def point(table: str, row: dict[str, Any], previous: dict[str, Any] | None) -> dict[str, Any]:
+    """A table's row as a point on W&B's curves. `previous` is the row above it."""
+    figures = {key: value for key, value in row.items() if key != "step"}
+    if isinstance(draws := figures.get("allocation"), Mapping):
+        del figures["allocation"]
+        if total := sum(draws.values()):
+            figures["share"] = {source: count / total for source, count in draws.items()}
+    if previous and (seconds := row.get("train_s", 0) - previous.get("train_s", 0)) > 0:
+        figures["steps_per_s"] = (row["step"] - previous["step"]) / seconds
+    return {"step": row["step"], **_numbers({table: figures})}
+
+
+def summary(result: dict[str, Any]) -> dict[str, Any]:
+    return _numbers({key: value for key, value in result.items() if key not in NOT_FIGURES})
+
+
+def _label(spec: Spec) -> str:
+    return spec.name.rpartition("-seed")[0]
+
+
+def _numbers(tree: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in _leaves(tree, "", "/") if _is_numeric(value)}
+
+
+def _is_numeric(value: object) -> bool:
+    items = value if isinstance(value, list) else [value]
+    return all(isinstance(item, int | float) for item in items)
+
+
+def _leaves(node: object, path: str, separator: str) -> Iterator[tuple[str, Any]]:
+    """A list of numbers is one leaf."""
+    if isinstance(node, list) and not _is_numeric(node):
+        node = dict(enumerate(node))
+    if isinstance(node, dict):
+        for key, child in node.items():
+            yield from _leaves(child, f"{path}{separator}{key}" if path else key, separator)
+    else:
+        yield path, node
