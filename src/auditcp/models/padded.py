@@ -27,7 +27,7 @@ def one_hot(grids: Tensor) -> Tensor:
 
 
 class PaddedNetwork(Network):
-    cpu_chunk = 8
+    cpu_chunk = 24
     gpu_chunk = 256
     cpu_compile_pairs = 10_000
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from auditcp.data.canvas import CLASSES
-from auditcp.models.layers import Float32, conv3x3
+from auditcp.models.layers import CanvasConv, Float32, GroupNorm
 from auditcp.models.padded import PaddedModel, one_hot
 from auditcp.settings import SettingError, whole
 
@@ -38,10 +38,8 @@ class PaperModel(PaddedModel):
                 nn.Linear(SOURCE_WIDTH, SOURCE_WIDTH),
             ),
         )
-        self.stem = conv3x3(CLASSES, channels)
-        self.head = Float32(
-            nn.GroupNorm(GROUPS, channels), nn.ReLU(), nn.Conv2d(channels, CLASSES, 1)
-        )
+        self.stem = CanvasConv(CLASSES, channels)
+        self.head = Float32(GroupNorm(GROUPS, channels), nn.ReLU(), nn.Conv2d(channels, CLASSES, 1))
 
     def zero_biases(self) -> None:
         for name, parameter in self.named_parameters():
@@ -53,7 +51,7 @@ class ResidualBlock(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.first, self.second = (
-            nn.Sequential(nn.GroupNorm(GROUPS, channels), nn.ReLU(), conv3x3(channels, channels))
+            nn.Sequential(GroupNorm(GROUPS, channels), nn.ReLU(), CanvasConv(channels, channels))
             for _ in range(2)
         )
         self.film = Film(channels)
@@ -85,9 +83,9 @@ class PaperConvGru(PaperModel):
         self.film = Film(channels)
         # The cell convolves [encoding, state]. The encoding is the same at every iteration, so
         # its half of each kernel is kept apart and applied once.
-        self.from_encoding = conv3x3(channels, 3 * channels)
-        self.gates = conv3x3(channels, 2 * channels, bias=False)
-        self.candidate = conv3x3(channels, channels, bias=False)
+        self.from_encoding = CanvasConv(channels, 3 * channels)
+        self.gates = CanvasConv(channels, 2 * channels, bias=False)
+        self.candidate = CanvasConv(channels, channels, bias=False)
         bound = (2 * channels * 9) ** -0.5  # PyTorch's default for the undivided kernel.
         for half in (self.from_encoding, self.gates, self.candidate):
             nn.init.uniform_(half.weight, -bound, bound)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from auditcp.data.canvas import CLASSES
 from auditcp.models.base import Chunk, batch_share
-from auditcp.models.layers import Float32, conv3x3
+from auditcp.models.layers import CanvasConv, Float32
 from auditcp.models.padded import PaddedNetwork, one_hot
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.settings import number
@@ -26,7 +26,7 @@ FORWARD_WEIGHT = 0.2
 class Encoder(nn.Sequential):
     def __init__(self, inputs: int) -> None:
         widths = (inputs, CHANNELS, CHANNELS, FEATURES)
-        super().__init__(*(m for pair in pairwise(widths) for m in (conv3x3(*pair), nn.ReLU())))
+        super().__init__(*(m for pair in pairwise(widths) for m in (CanvasConv(*pair), nn.ReLU())))
 
     def forward(self, canvases: Tensor) -> Tensor:
         return super().forward(canvases).mean((2, 3), dtype=torch.float32)
