@@ -1,0 +1,35 @@
+"""Imports point one way."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import auditcp
+
+PACKAGE = Path(auditcp.__file__).parent
+INNER = {"settings", "seeds", "state"}
+ALLOWED = {
+    "audit": {"numpy", "scipy"},
+    "schedulers": {"numpy"},
+    "data": {"numpy", "scipy"},
+    "models": {"numpy", "torch", "audit", "data"},
+    "rewards": {"numpy", "torch", "audit", "data", "models", "training"},
+    "training": {"numpy", "torch", "audit", "data", "models", "rewards", "schedulers"},
+}
+
+
+def imported(folder):
+    for file in folder.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield node.module
+
+
+@pytest.mark.parametrize("layer", ALLOWED)
+def test_a_layer_imports_only_what_lies_beneath_it(layer):
+    used = {name.removeprefix("auditcp.").split(".")[0] for name in imported(PACKAGE / layer)}
+    assert used - sys.stdlib_module_names - INNER - {layer} <= ALLOWED[layer]
