@@ -30,6 +30,7 @@ def run_with_hydra(arguments: list[str]) -> None:
         hydra.main(str(CONF), "config", version_base="1.3")(_task)()
 
 
+@one_line_errors()  # Before Hydra sees them, and adds a line of its own.
 def _task(config: DictConfig) -> None:
     settings = HydraConfig.get()
     asked = request(config, settings)

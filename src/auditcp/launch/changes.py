@@ -15,7 +15,7 @@ SHOWN = 4
 
 
 def changes(new: Sequence[Spec], out: Path, asked: set[str]) -> Counter[str]:
-    """How each new run differs from the nearest earlier one at its seed that was not `asked` for."""
+    """How each new run differs from the nearest one at its seed that was not `asked` for."""
     earlier: dict[int, list[Leaves]] = {}
     for folder in find_runs(out) if new else []:
         if folder.path.name not in asked:

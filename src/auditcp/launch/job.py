@@ -19,12 +19,12 @@ CACHES = ("TORCHINDUCTOR_CACHE_DIR", "TRITON_CACHE_DIR", "CUDA_CACHE_PATH")
 def local_job(path: str, width: str, *gpus: str) -> None:
     submission = Submission.load(Path(path))
     with StopRequest() as stop, leased(RunFolder(submission.path)):
-        submission.started_file(local.JOB).touch()
         # Jobs of one sweep take turns, or they would oversubscribe the machine.
         for earlier in submissions(submission.out):
             while earlier.id < submission.id and local.is_here(earlier) and not stop.requested:
                 time.sleep(0.5)
-        status = _run_pack(submission, submission.jobs[local.JOB], int(width), list(gpus), stop)
+        runs = submission.jobs[local.JOB]
+        status = _run_pack(submission, local.JOB, runs, int(width), list(gpus), stop)
     sys.exit(status)
 
 
@@ -42,10 +42,8 @@ def slurm_job(path: str, runs: list[str], width: int) -> None:
         # Some sites kill all of a job's processes when it runs out of memory, this one included.
         if width > 1:
             again.write_text("killed\n")
-        gpus = _allotted_gpus(submission)
-        submission.started_file(job).touch()
         try:
-            status = _run_pack(submission, runs, width, gpus, stop)
+            status = _run_pack(submission, job, runs, width, _allotted_gpus(submission), stop)
         finally:
             again.unlink(missing_ok=True)
         if status == 128 + signal.SIGUSR2:
@@ -55,13 +53,19 @@ def slurm_job(path: str, runs: list[str], width: int) -> None:
 
 
 def _run_pack(
-    submission: Submission, runs: list[str], width: int, gpus: list[str], stop: StopRequest
+    submission: Submission,
+    job: str,
+    runs: list[str],
+    width: int,
+    gpus: list[str],
+    stop: StopRequest,
 ) -> int:
     """The job's exit status."""
     # Asking CUDA itself whether there is a GPU would leave it unusable after a fork.
     os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
     from auditcp.launch.pack import Pack
 
+    submission.started_file(job).touch()
     folders = [submission.folder(run) for run in runs]
     pack = Pack(folders, width, submission.options["threads_per_run"], gpus)
     pack.run(stop)

@@ -50,7 +50,7 @@ class Local:
                 stderr=log,
                 start_new_session=True,
             )
-        while job.poll() is None and not submission.started_file(JOB).exists():
+        while job.poll() is None and not holder(RunFolder(submission.path)):
             time.sleep(0.02)
 
     @staticmethod

@@ -1,5 +1,6 @@
 """The `slurm` launcher: packs of runs as job arrays, through submitit."""
 
+import io
 import math
 import os
 import re
@@ -7,7 +8,8 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr
 from typing import Any
 
 from auditcp.launch.job import slurm_job
@@ -80,7 +82,8 @@ class Slurm:
             array = packs[start : start + size]
             executor.update_parameters(**parameters)
             try:
-                with submitit.helpers.clean_env(), executor.batch():
+                # submitit prints sbatch's complaint as well as raising it.
+                with _outside_any_job(), redirect_stderr(io.StringIO()), executor.batch():
                     jobs = [
                         executor.submit(slurm_job, str(submission.path), runs, width)
                         for runs in array
@@ -167,6 +170,21 @@ def _training_pairs(spec: Spec) -> int:
 
 def _job_name(submission: Submission) -> str:
     return f"{submission.options['name']}-{submission.id[-11:]}"
+
+
+@contextmanager
+def _outside_any_job() -> Iterator[None]:
+    """A job that is submitted from another would inherit its sizes and its place in an array.
+
+    submitit's `clean_env` would also drop the variables that say where the cluster is.
+    """
+    inherited = r"SLURM_(?!CONF|CLUSTERS|JWT)|SLURMD_|SRUN_|SUBMITIT_|CUDA_VISIBLE_DEVICES"
+    names = [name for name in os.environ if re.match(inherited, name)]
+    hidden = {name: os.environ.pop(name) for name in names} if "SLURM_JOB_ID" in names else {}
+    try:
+        yield
+    finally:
+        os.environ.update(hidden)
 
 
 def _largest_array() -> int:

@@ -68,12 +68,13 @@ class Survey:
             return Status(folder, "queued", waits[-1], log)
         if jobs:
             submission, job = jobs[-1]
-            if not (submission.started_file(job).exists() or submission.cancelled_file.exists()):
-                if words := _last_words(submission.log(job)):
-                    why = f"its job ended before it could start runs: {words}"
-                    return Status(folder, "failed", why, submission.log(job))
             if submission.log(job).exists():
                 log = submission.log(job)
+                if not (
+                    submission.started_file(job).exists() or submission.cancelled_file.exists()
+                ):
+                    why = f"its job ended before it could start runs: {_last_words(log)}"
+                    return Status(folder, "failed", why, log)
         if interruption := folder.interruption():
             return Status(folder, "interrupted", f"stopped by {interruption['cause']}{at}", log)
         why = f"killed{at}; it resumes from its last checkpoint" if at else "not started"
@@ -98,9 +99,7 @@ def _active_jobs(concerned: list[Submission]) -> dict[tuple[str, str], str]:
 
 
 def _last_words(log: Path) -> str:
-    lines = log.read_text(errors="replace").splitlines() if log.exists() else None
-    if lines is None:
-        return ""
+    lines = log.read_text(errors="replace").splitlines()
     # srun closes every failure with the same line, after the one that has the cause.
     telling = [line for line in lines if line.strip() and "Exited with exit code" not in line]
     return telling[-1] if telling else "its log gives no cause"
