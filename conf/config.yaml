@@ -29,6 +29,7 @@ delta: 0.05 # The certificate holds with probability 1 - delta.
 # The scale sets these.
 steps: ???
 batch_size: ???
+curiosity_channels: 16 # Of the encoders of rnd and icm, in proportion to the model.
 panels:
   _target_: auditcp.data.split.PanelSizes
   reward: ???

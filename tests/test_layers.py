@@ -15,7 +15,7 @@ ALLOWED = {
     "schedulers": {"numpy"},
     "data": {"numpy", "scipy"},
     "models": {"numpy", "torch", "audit", "data"},
-    "rewards": {"numpy", "torch", "audit", "data", "models", "training"},
+    "rewards": {"numpy", "torch", "audit", "data", "models", "schedulers", "training"},
     "training": {"numpy", "torch", "audit", "data", "models", "rewards", "schedulers"},
 }
 

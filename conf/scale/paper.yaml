@@ -4,6 +4,7 @@ defaults:
 
 steps: 5000
 batch_size: 128
+curiosity_channels: 64
 panels:
   reward: 21
   slice: 128

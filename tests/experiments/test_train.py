@@ -15,6 +15,7 @@ from auditcp.data.split import Split
 from auditcp.models.padded import PaddedModel, one_hot
 from auditcp.rewards.audit_cp import AuditCp, ClippedCp
 from auditcp.rewards.curiosity import Icm, Rnd
+from auditcp.rewards.lookahead_cp import LookaheadCp
 from auditcp.rewards.simple import NoReward, PredictionError
 from auditcp.rewards.stream_cp import StreamCp
 from auditcp.schedulers.exp3 import Exp3, Exp3S
@@ -54,6 +55,7 @@ def comparable(result):
         (AuditCp, Exp3, OneShot, MODELS["paper_convgru"]),
         (ClippedCp, EpsilonGreedy, Rounded, MODELS["compact"]),
         (StreamCp, Uniform, FreshSubsample, MODELS["compact"]),
+        (LookaheadCp, Exp3, Ladder, Restless),
         (Rnd, Exp3, Naive, MODELS["compact"]),
         (Icm, RoundRobin, Naive, MODELS["compact"]),
     ],
@@ -65,7 +67,7 @@ def test_a_resumed_run_repeats_the_uninterrupted_one_exactly(reward, scheduler, 
     assert comparable(result) == comparable(expected)
     for key in ("step", "source", "train_loss", "reward", "released"):
         assert rest.column(key) == whole.column(key)[4:]
-    if reward is AuditCp:
+    if reward in (AuditCp, LookaheadCp):
         books = result["accounting"]
         assert math.fsum(whole.column("reward")) == pytest.approx(books["panel_gain"], abs=1e-9)
         assert books["reward_total"] == pytest.approx(books["panel_gain"], abs=1e-9)

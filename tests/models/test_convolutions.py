@@ -29,8 +29,8 @@ def test_a_convolution_of_the_cell_list_equals_one_of_each_grid():
     assert_same_with_gradients(found, expected, (features, conv.kernel))
 
 
-@torch.compiler.set_stance("force_eager")
-def test_winograds_form_equals_the_direct_convolution():
+def test_winograds_form_equals_the_direct_convolution(monkeypatch):
+    monkeypatch.setattr("auditcp.models.winograd._kernel", lambda function, *shapes: function)
     torch.manual_seed(0)
     canvases = torch.randn(2, 3, 30, 30, requires_grad=True)
     weight = torch.randn(5, 3, 3, 3, requires_grad=True)

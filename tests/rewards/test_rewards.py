@@ -6,12 +6,13 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from auditcp.audit.releases import Rounded
+from auditcp.audit.releases import OneShot, Rounded
 from auditcp.rewards.audit_cp import ClippedCp
 from auditcp.rewards.curiosity import Icm, Rnd
+from auditcp.rewards.lookahead_cp import LookaheadCp
 from auditcp.rewards.simple import PredictionError
 from auditcp.rewards.stream_cp import StreamCp
-from auditcp.schedulers.fixed import RoundRobin
+from auditcp.schedulers.fixed import RoundRobin, Uniform
 from auditcp.training.recipe import Recipe
 from benchmarks.plain import PlainLoop
 from tests.samples import MODELS, tiny, trained
@@ -87,3 +88,29 @@ def test_other_panel_rewards_go_through_the_release_too(reward):
     sixteenths = np.array(run.column("released")) * 16
     assert sixteenths.any()
     assert (sixteenths == sixteenths.round()).all()
+
+
+def test_lookahead_keeps_the_best_trial_and_leaves_no_trace_of_the_others():
+    class Script(Uniform):
+        def __init__(self, sources, rng, choices):
+            super().__init__(sources, rng)
+            self.choose = iter(choices).__next__
+
+    def rewards_of(choices):
+        curriculum = tiny(scheduler=partial(Script, choices=choices)).build().curriculum
+        return [curriculum.advance().payment.raw for _ in choices]
+
+    curriculum = tiny(reward=LookaheadCp, scheduler=RoundRobin).build().curriculum
+    kept = []
+    for step in range(3):
+        trials = {s: rewards_of([*kept, s])[-1] for s in range(3 * step, 3 * step + 3)}
+        outcome = curriculum.advance()
+        assert (outcome.source, outcome.payment.raw) == max(trials.items(), key=lambda t: t[1])
+        kept.append(outcome.source)
+    assert curriculum.stream.draws.sum() == 3
+    assert curriculum.reward_total == pytest.approx(curriculum.reward.ledger.gain, abs=1e-9)
+
+
+def test_lookahead_chooses_by_released_rewards_alone():
+    curriculum = tiny(reward=LookaheadCp, scheduler=RoundRobin, release=OneShot).build().curriculum
+    assert [curriculum.advance().source for _ in range(5)] == [0, 3, 6, 9, 12]

@@ -47,6 +47,10 @@ class Ledger(Stateful):
         self.latest, self.level = losses, level
         return payment
 
+    def quote(self, losses: Losses) -> float:
+        """The released reward of a trial model. The release is queried, but nothing is booked."""
+        return self.level - self.release.level(checked(losses) - self.initial - self.offsets, False)
+
     def rescore(self, losses: Losses) -> None:
         """Book new losses of the same model, as other hardware gives, without paying for them."""
         losses = checked(losses)

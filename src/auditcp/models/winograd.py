@@ -53,28 +53,38 @@ def _cut(canvases: Tensor, matrix: Tensor) -> Tensor:
     return _along(matrix, across.unfold(1, size, TILE).movedim(-1, 3), -3)
 
 
-def _paste(products: Tensor) -> Tensor:
+def _paste(products: Tensor, matrix: Tensor) -> Tensor:
     """[8, 8, n, 5, 5, channels] to [n, 5, 6, 5, 6, channels]."""
-    down = _along(_OUTPUT, products.movedim(0, 3), -3)
-    return _along(_OUTPUT, down.movedim(0, -2), -2)
+    down = _along(matrix, products.movedim(0, 3), -3)
+    return _along(matrix, down.movedim(0, -2), -2)
 
 
 @cache
-def _compiled(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    return torch.compile(function, fullgraph=True)
+def _kernel(function: Callable[..., Tensor], *shapes: torch.Size) -> Callable[..., Any]:
+    """Built by shape. `torch.compile` would also recompile for each state of its caller."""
+    from torch._inductor import compile as build
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    examples: list[Any] = [torch.zeros(shape) for shape in shapes]
+    return build(make_fx(function)(*examples), examples)
+
+
+def _fused(function: Callable[..., Tensor], *tensors: Tensor) -> Tensor:
+    kernel = _kernel(function, *(tensor.shape for tensor in tensors))
+    return kernel(*(tensor.detach().contiguous() for tensor in tensors))
 
 
 def _spectra(cells: Tensor, matrix: Tensor) -> Tensor:
     """[n, cells of a square, channels] to [64, tiles, channels]."""
     side = math.isqrt(cells.shape[1])
-    tiles = _compiled(_cut)(cells.detach().unflatten(1, (side, side)), matrix)
+    tiles = _fused(_cut, cells.unflatten(1, (side, side)), matrix)
     return tiles.flatten(0, 2).flatten(1, 2).transpose(0, 1)
 
 
 def _convolved(spectra: Tensor, kernel: Tensor) -> Tensor:
     products = spectra @ (_KERNEL @ kernel.flatten(1)).view(-1, *kernel.shape[1:])
     tiles = products.view(WINDOW, WINDOW, -1, TILES, TILES, kernel.shape[-1])
-    return _compiled(_paste)(tiles).view(-1, CELLS, kernel.shape[-1])
+    return _fused(_paste, tiles, _OUTPUT).view(-1, CELLS, kernel.shape[-1])
 
 
 # As operators, the transforms are compiled once rather than once for each layer. Their arguments
@@ -93,7 +103,7 @@ def _(bordered: Tensor, kernel: Tensor) -> Tensor:
 def _backward(bordered: Tensor, kernel: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:
     """The gradient is convolved with the turned kernel, so its spectra serve both results."""
     spectra = _spectra(bordered, _INPUT)
-    to_spectrum = _spectra(cells, _OUTPUT.T.contiguous()).mT @ spectra
+    to_spectrum = _spectra(cells, _OUTPUT.T).mT @ spectra
     to_kernel = (_KERNEL.T @ to_spectrum.flatten(1)).flip(0).view(kernel.shape)
     return _convolved(spectra, kernel.flip(0).mT), to_kernel
 

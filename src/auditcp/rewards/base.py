@@ -1,5 +1,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,10 +9,14 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from auditcp.audit.ledger import Ledger, Payment
+from auditcp.schedulers.base import Scheduler
 from auditcp.state import Stateful
 from auditcp.training.backend import Backend
 from auditcp.training.scorer import Measure
 from auditcp.training.stream import Batch
+
+Trial = Callable[[int], AbstractContextManager[None]]
+"""Trains on a source's next batch, and undoes that on leaving."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class Reward(Stateful, ABC):
 
     def __init__(self, context: RewardContext) -> None:
         pass
+
+    def guide(self, scheduler: Scheduler, trial: Trial) -> Scheduler:
+        """The scheduler that the loop asks. A reward that tries updates out wraps the user's."""
+        return scheduler
 
     def before(self, batch: Batch) -> None:
         """Called before the model trains on `batch`."""

@@ -12,20 +12,18 @@ from auditcp.models.base import Chunk, batch_share
 from auditcp.models.layers import CanvasConv, Float32
 from auditcp.models.padded import PaddedNetwork, one_hot
 from auditcp.rewards.base import Reward, RewardContext
-from auditcp.settings import number
+from auditcp.settings import number, whole
 from auditcp.training.descent import Descent
 from auditcp.training.randomness import seeded_torch
 from auditcp.training.stream import Batch
 
-CHANNELS = 64
-FEATURES = 128
 HIDDEN = 256
 FORWARD_WEIGHT = 0.2
 
 
 class Encoder(nn.Sequential):
-    def __init__(self, inputs: int) -> None:
-        widths = (inputs, CHANNELS, CHANNELS, FEATURES)
+    def __init__(self, inputs: int, channels: int) -> None:
+        widths = (inputs, channels, channels, 2 * channels)
         super().__init__(*(m for pair in pairwise(widths) for m in (CanvasConv(*pair), nn.ReLU())))
 
     def forward(self, canvases: Tensor) -> Tensor:
@@ -37,10 +35,10 @@ def _head(inputs: int, outputs: int) -> nn.Module:
 
 
 class RndNetwork(PaddedNetwork):
-    def __init__(self) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        self.target = Encoder(2 * CLASSES).requires_grad_(False)
-        self.predictor = Encoder(2 * CLASSES)
+        self.target = Encoder(2 * CLASSES, channels).requires_grad_(False)
+        self.predictor = Encoder(2 * CLASSES, channels)
 
     def forward(self, chunk: Chunk) -> Tensor:
         pair = torch.cat([one_hot(chunk.question.inputs), one_hot(chunk.outputs)], dim=1)
@@ -49,12 +47,13 @@ class RndNetwork(PaddedNetwork):
 
 
 class IcmNetwork(PaddedNetwork):
-    def __init__(self, sources: int) -> None:
+    def __init__(self, sources: int, channels: int) -> None:
         super().__init__()
         self.sources = sources
-        self.encoder = Encoder(CLASSES)
-        self.inverse_head = _head(2 * FEATURES, sources)
-        self.forward_head = _head(FEATURES + sources, FEATURES)
+        self.encoder = Encoder(CLASSES, channels)
+        features = 2 * channels
+        self.inverse_head = _head(2 * features, sources)
+        self.forward_head = _head(features + sources, features)
 
     def forward(self, chunk: Chunk) -> Tensor:
         sources = chunk.question.sources
@@ -72,14 +71,14 @@ class Curiosity(Reward):
 
     state = ("descent",)
 
-    def __init__(self, context: RewardContext, lr: float = 1e-3) -> None:
+    def __init__(self, context: RewardContext, lr: float = 1e-3, channels: int = 64) -> None:
         self.lr = number("lr", lr, 0, exclusive=True)
         with seeded_torch(context.rng):
-            network = self.network(context.sources)
+            network = self.network(context.sources, whole("channels", channels, 1, 4096))
         self.descent = Descent(network, network.forward, context.backend, context.batch_size)
 
     @abstractmethod
-    def network(self, sources: int) -> PaddedNetwork: ...
+    def network(self, sources: int, channels: int) -> PaddedNetwork: ...
 
     def measure(self, batch: Batch, train_loss: Tensor) -> Tensor:
         return self.descent.step(self.descent.prepare(batch.examples), self.lr)[-1]
@@ -88,12 +87,12 @@ class Curiosity(Reward):
 class Rnd(Curiosity):
     """Random network distillation (Burda et al., 2018), on the (input, output) pair."""
 
-    def network(self, sources: int) -> PaddedNetwork:
-        return RndNetwork()
+    def network(self, sources: int, channels: int) -> PaddedNetwork:
+        return RndNetwork(channels)
 
 
 class Icm(Curiosity):
     """The intrinsic curiosity module (Pathak et al., 2017), with the source as the action."""
 
-    def network(self, sources: int) -> PaddedNetwork:
-        return IcmNetwork(sources)
+    def network(self, sources: int, channels: int) -> PaddedNetwork:
+        return IcmNetwork(sources, channels)

@@ -1,6 +1,7 @@
 """One Adam step on a batch, chunk by chunk."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -54,6 +55,21 @@ class Descent(Stateful):
         self.lr.fill_(lr)
         self._apply()
         return torch.stack(figures).sum(0)
+
+    @contextmanager
+    def rolled_back(self) -> Iterator[None]:
+        """Undoes the steps taken inside, in place."""
+        saved = {tensor: tensor.detach().clone() for tensor in self._tensors()}
+        try:
+            yield
+        finally:
+            with torch.no_grad():
+                for tensor in self._tensors():  # Adam's first step makes its state, from zeros.
+                    tensor.copy_(saved[tensor] if tensor in saved else torch.zeros_like(tensor))
+
+    def _tensors(self) -> list[Tensor]:
+        moments = (tensor for state in self.adam.state.values() for tensor in state.values())
+        return [*self.parameters, *self.network.buffers(), *moments]
 
     @property
     def moments(self) -> dict[int, Any]:

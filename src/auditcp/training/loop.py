@@ -1,5 +1,7 @@
 """The paper's protocol (section 6): choose a source, train on it, audit, pay."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -43,13 +45,16 @@ class Curriculum(Stateful):
         *("step", "reward_total", "released_total"),
     )
 
+    def __post_init__(self) -> None:
+        self.scheduler = self.reward.guide(self.scheduler, self.trial)
+
     def advance(self) -> Outcome:
         self.step += 1
         source = self.scheduler.choose()
         batch = self.stream.next(source)
 
         self.reward.before(batch)
-        loss = self.learner.step(batch.chunks, self.recipe.rate(self.step, self.steps))
+        loss = self.learner.step(batch.chunks, self.rate)
         train_loss, measured, monitored = read(
             loss, self.reward.measure(batch, loss), self.monitor.measure(self.step)
         )
@@ -59,6 +64,19 @@ class Curriculum(Stateful):
         self.reward_total += payment.raw
         self.released_total += payment.released
         return Outcome(source, float(train_loss), payment, monitored)
+
+    @contextmanager
+    def trial(self, source: int) -> Iterator[None]:
+        """Inside, the model is as this step would leave it if it trained on `source`."""
+        randomness = self.dropout.state_dict()
+        with self.learner.rolled_back():
+            self.learner.step(self.stream.peek(source).chunks, self.rate)
+            yield
+        self.dropout.load_state_dict(randomness)
+
+    @property
+    def rate(self) -> float:
+        return self.recipe.rate(self.step, self.steps)
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
         super().load_state_dict(saved)

@@ -33,17 +33,25 @@ class Stream(Stateful):
         self._maker = ThreadPoolExecutor(1, "auditcp-data")
         self._ahead: dict[tuple[int, int], Future[Batch]] = {}
 
+    def peek(self, source: int) -> Batch:
+        return self._coming(source).result()
+
     def next(self, source: int) -> Batch:
-        draw = int(self.draws[source])
+        batch = self.peek(source)
+        del self._ahead[source, int(self.draws[source])]
         self.draws[source] += 1
-        ready = self._ahead.pop((source, draw), None)
-        batch = ready.result() if ready else self._make(source, draw)
-        self._ahead[source, draw + 1] = self._maker.submit(self._make, source, draw + 1)
+        self._coming(source)
         return batch
 
     def close(self) -> None:
         self._maker.shutdown(cancel_futures=True)
         self._ahead.clear()
+
+    def _coming(self, source: int) -> Future[Batch]:
+        key = source, int(self.draws[source])
+        if key not in self._ahead:
+            self._ahead[key] = self._maker.submit(self._make, *key)
+        return self._ahead[key]
 
     def _make(self, source: int, draw: int) -> Batch:
         examples = self._split.batch(source, draw, self._batch_size)

@@ -1,0 +1,2 @@
+_target_: auditcp.rewards.lookahead_cp.LookaheadCp
+candidates: 3
