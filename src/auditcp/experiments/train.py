@@ -33,9 +33,12 @@ class Train(Setup):
     def fingerprint(self) -> str | None:
         return self.data.fingerprint()
 
+    def training(self, started: float) -> "Training":
+        return Training(self.build(), started)
+
     def run(self, workspace: Workspace) -> dict[str, Any]:
         started = time.perf_counter()
-        training = Training(self.build(), started)
+        training = self.training(started)
         training.run(workspace)
         workspace.store("examples", training.examples())
         result = training.judge(self.delta)
@@ -79,7 +82,7 @@ class Training(Stateful):
                 start = time.perf_counter()
                 outcome = curriculum.advance()
                 self.train_s += time.perf_counter() - start
-                workspace.record("metrics", self._step_row(outcome))
+                workspace.record("metrics", self.step_row(outcome))
                 if outcome.monitored.size:
                     workspace.record("monitor", self._curve_point(outcome.monitored))
                 workspace.checkpoint(self.state_dict, now=curriculum.step == curriculum.steps)
@@ -104,18 +107,10 @@ class Training(Stateful):
         with rig.scorer.weights(self.initial_weights):
             (initial,) = read(rig.scorer.tally_once(panel))
         certificate = certify(initial[:, Column.LOSS], final[:, Column.LOSS], delta)
-        baselines = score_baselines(rig.split, panel)
-        copied, looked_up = (summarise(baselines[name]) for name in ("copy", "frequency"))
         result = {
-            **self._allocation(),
             "audit": summarise(final),
             "audit_initial": summarise(initial),
-            "copy_baseline": {"active_accuracy": copied["active_accuracy"]},
-            "frequency_baseline": {k: looked_up[k] for k in ("paper_loss", "active_accuracy")},
-            "families": {
-                self.names[source]: summarise(final[panel.sources == source])
-                for source in np.unique(panel.sources)
-            },
+            **self.findings(panel, final),
             "certificate": asdict(certificate),
             "environments": self.environments,
         }
@@ -128,17 +123,31 @@ class Training(Stateful):
             }
         return result
 
-    def _progress(self) -> dict[str, Any]:
+    def findings(self, panel: Examples, final: Tallies) -> dict[str, Any]:
+        """What this kind of run adds to its result, given the held-back panel and its scores."""
+        baselines = score_baselines(self.rig.split, panel)
+        copied, looked_up = (summarise(baselines[name]) for name in ("copy", "frequency"))
+        return {
+            **self.allocation(),
+            "copy_baseline": {"active_accuracy": copied["active_accuracy"]},
+            "frequency_baseline": {k: looked_up[k] for k in ("paper_loss", "active_accuracy")},
+            "families": {
+                self.names[source]: summarise(final[panel.sources == source])
+                for source in np.unique(panel.sources)
+            },
+        }
+
+    def progress(self) -> dict[str, Any]:
         curriculum = self.curriculum
         return {
             "step": curriculum.step,
             "train_s": self.train_s,
             "reward_total": curriculum.reward_total,
-            "noise_share": self._noise_share(),
+            "noise_share": self.noise_share(),
         }
 
-    def _step_row(self, outcome: Outcome) -> dict[str, Any]:
-        return self._progress() | {
+    def step_row(self, outcome: Outcome) -> dict[str, Any]:
+        return self.progress() | {
             "source": self.names[outcome.source],
             "train_loss": outcome.train_loss,
             "reward": outcome.payment.raw,
@@ -146,15 +155,15 @@ class Training(Stateful):
         }
 
     def _curve_point(self, monitored: Tallies) -> dict[str, Any]:
-        return self._progress() | summarise(monitored) | self._allocation()
+        return self.progress() | summarise(monitored) | self.allocation()
 
-    def _allocation(self) -> dict[str, Any]:
+    def allocation(self) -> dict[str, Any]:
         draws = self.curriculum.stream.draws.tolist()
         return {
-            "noise_share": self._noise_share(),
+            "noise_share": self.noise_share(),
             "allocation": dict(zip(self.names, draws, strict=True)),
         }
 
-    def _noise_share(self) -> float:
+    def noise_share(self) -> float:
         noise_steps = self.curriculum.stream.draws[self.rig.split.families :].sum()
         return int(noise_steps) / max(1, self.curriculum.step)
