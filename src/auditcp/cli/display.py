@@ -5,8 +5,10 @@ from typing import Any
 
 from rich import box, progress
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
+from auditcp.cli.text import plain
+from auditcp.report.reading import numbers_in
 from auditcp.runs.folder import RunFolder
 from auditcp.runs.observers import Observer
 
@@ -39,12 +41,13 @@ class ProgressBar(Observer):
         self.task = self.bar.add_task("", total=None)
 
     def start(self, folder: RunFolder) -> None:
-        self.bar.update(self.task, total=folder.spec().config["steps"])
+        spec = folder.spec()
+        self.bar.update(self.task, total=spec.config["steps"] if _trains(spec.config) else None)
         self.bar.start()
 
     def row(self, table: str, row: dict[str, Any]) -> None:
         self.bar.update(self.task, completed=row["step"])
-        if table == "monitor":
+        if table == "monitor" and {"loss", "noise_share"} <= row.keys():
             state = f"monitor loss {row['loss']:.3f}, noise {row['noise_share']:.0%}"
             self.bar.update(self.task, description=state)
 
@@ -54,8 +57,28 @@ class ProgressBar(Observer):
 
 def show_result(result: dict[str, Any], folder: Path | None) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
+    if _trains(result["config"]):
+        _show_training(result, console)
+    else:
+        _show_numbers(result, console)
+    if folder is not None:
+        print(f"Files: {folder}")
+
+
+def _trains(config: dict[str, Any]) -> bool:
+    return config["experiment"]["_target_"] == "auditcp.experiments.train.Train"
+
+
+def _show_numbers(result: dict[str, Any], console: Console) -> None:
+    table = Table("figure", Column("value", justify="right"), box=box.SIMPLE_HEAD)
+    for key, value in numbers_in(result).items():
+        table.add_row(plain(".".join(key)), f"{value:.4g}")
+    console.print(table)
+
+
+def _show_training(result: dict[str, Any], console: Console) -> None:
     certificate, timing = result["certificate"], result["timing"]
-    table = Table(f"{certificate['n']:,} held-back units", box=box.SIMPLE_HEAD)
+    table = Table("held back", box=box.SIMPLE_HEAD)
     for title in COLUMNS:
         table.add_column(title, justify="right")
     for figure in FIGURES:
@@ -72,12 +95,10 @@ def show_result(result: dict[str, Any], folder: Path | None) -> None:
         f"Noise took {result['noise_share']:.1%} of {result['config']['steps']:,} steps. "
         f"The run took {timing['total_s']:.1f} s, {timing['train_s']:.1f} s of it training."
     )
-    if folder is not None:
-        print(f"Files: {folder}")
 
 
 def _claim(certificate: dict[str, Any]) -> str:
-    measured = f"The held-back gain is {certificate['gain']:.3f}."
+    measured = f"The gain on {certificate['n']:,} held-back units is {certificate['gain']:.3f}."
     if certificate["lower_bound"] <= 0:
         return f"{measured} That certifies no true fall (bound {certificate['lower_bound']:.3f})."
     return (

@@ -32,14 +32,18 @@ class Run:
 
     @cached_property
     def numbers(self) -> dict[Key, float]:
-        """Every finite number that the run computed, lists aside."""
-        return {
-            key: value
-            for key, value in leaves(self.result)
-            if key[0] not in ("format", "config")
-            and isinstance(value, int | float)
-            and math.isfinite(value)
-        }
+        return numbers_in(self.result)
+
+
+def numbers_in(result: Mapping[str, Any]) -> dict[Key, float]:
+    """Every finite number that a run computed, lists aside."""
+    return {
+        key: value
+        for key, value in leaves(result)
+        if key[0] not in ("format", "config")
+        and isinstance(value, int | float)
+        and math.isfinite(value)
+    }
 
 
 def leaves(node: Mapping[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:

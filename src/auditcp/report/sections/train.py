@@ -18,16 +18,17 @@ LOSS = Metric(("audit", "loss"), "loss")
 PAPER_LOSS = Metric(("audit", "paper_loss"), "paper loss", brief=False)
 ACTIVE = Metric(("audit", "active_accuracy"), "active acc.", lower_wins=False)
 CHANGED = Metric(("audit", "changed_accuracy"), "changed acc.", lower_wins=False, brief=False)
+NOISE_SHARE = Metric(("noise_share",), "noise share")
 RESULTS = (
     LOSS,
     replace(PAPER_LOSS, brief=True),
     ACTIVE,
-    Metric(("noise_share",), "noise share"),
+    NOISE_SHARE,
     Metric(("audit", "accuracy"), "accuracy", brief=False),
     CHANGED,
     Metric(("audit", "exact_accuracy"), "exact acc.", brief=False),
 )
-COMPARED = (LOSS, ACTIVE, PAPER_LOSS, CHANGED)
+COMPARED = (LOSS, ACTIVE, PAPER_LOSS, CHANGED, replace(NOISE_SHARE, brief=False))
 BASELINES = {"copy_baseline": ACTIVE, "frequency_baseline": PAPER_LOSS}
 """And the figure in which each is hard to beat."""
 CERTIFICATE = (

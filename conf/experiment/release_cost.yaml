@@ -1,0 +1,13 @@
+# @package _global_
+# The same curriculum under each release. one_shot tells the scheduler nothing.
+defaults:
+  - override /scheduler: epsilon_greedy # Acts on its rewards from the start, unlike exp3.
+
+experiment:
+  _target_: auditcp.experiments.train.Train
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      release: naive,fresh_subsample,ladder,rounded,thresholdout,one_shot
