@@ -38,9 +38,8 @@ class StandIn:
         self.refuse = lambda path, body: None
         """Returns an HTTP status to answer with instead, or 0 to drop the connection."""
         self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         self._server.stand_in = self
-        self._server.handle_error = lambda *_: None  # Clients are killed mid-request.
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.environment = {
             "WANDB_BASE_URL": self.url,
@@ -135,6 +134,13 @@ class StandIn:
             if (view["entityName"], view["projectName"], view["name"]) == wanted
         ]
         return {"project": {"allViews": {"edges": edges}}}
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 256  # W&B uploads many files at once.
+
+    def handle_error(self, *_):
+        """Clients are killed in mid-request."""
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -97,6 +97,8 @@ def test_curves_continue_across_a_requeue(tmp_path, server):
 
     write(folder, "metrics", range(3))
     write(folder, "monitor", [0])
+    with logged(folder):  # Stopped again before it has anything new.
+        pass
     with logged(folder):
         until(lambda: run.summary["status"] == "running")
         write(folder, "monitor", [0, 4, 8])
@@ -208,13 +210,14 @@ def test_after_a_mishap_sync_sends_just_what_is_missing(tmp_path, server, capfd,
     assert server.run(folder).summary["audit/loss"] == 0.25
 
 
-def test_a_short_outage_heals_by_itself(tmp_path, server, monkeypatch):
+def test_a_short_outage_heals_by_itself(tmp_path, server, capfd, monkeypatch):
     monkeypatch.setenv("WANDB__FILE_STREAM_RETRY_WAIT_MIN_SECONDS", "1")
     outage = [0]
     server.refuse = lambda path, body: outage.pop() if outage and b"history.jsonl" in body else None
     with logged(folder := begun(tmp_path)):
         finish(folder)
     assert not outage
+    assert only_line(capfd).startswith(f"W&B: {server.url}")
     assert server.run(folder).curve("metrics/value") == squares(9)
 
 
@@ -232,7 +235,7 @@ def test_a_signal_ends_the_wait_for_a_stuck_upload(tmp_path, server, capfd):
     assert stop.received == [signal.SIGUSR2]
 
 
-@pytest.mark.parametrize("bad", ["project=a/b", "project=7", "entity=''", "wait_s=-1"])
+@pytest.mark.parametrize("bad", ["project=a/b", "project=7", "entity=[a]", "wait_s=-1"])
 def test_bad_settings_are_named_at_planning(tmp_path, bad):
     with pytest.raises(SettingError, match=f"^logger.{bad.partition('=')[0]}: must be"):
         planned(tmp_path, "logger=wandb", f"logger.{bad}")

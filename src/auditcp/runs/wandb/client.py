@@ -1,5 +1,6 @@
 """The W&B library, set up to be quiet, never to prompt, and to send only what it is handed."""
 
+import textwrap
 from concurrent.futures import Future
 from threading import Thread
 from typing import Any
@@ -67,4 +68,4 @@ def greet() -> str | None:
 
 
 def reason(error: BaseException) -> str:
-    return next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+    return textwrap.shorten(str(error), 400).rstrip(".") or type(error).__name__

@@ -17,9 +17,9 @@ class Destination:
 
     def __post_init__(self) -> None:
         for setting, name in vars(self).items():
-            valid = isinstance(name, str) and re.fullmatch(r"[^/\\#?%:]{1,128}", name)
+            valid = isinstance(name, str) and re.fullmatch(r"[^/\\#?%:]{0,128}", name)
             if name is not None and not valid:
-                problem = f"must be text of 1 to 128 characters without /\\#?%:, not {name!r}"
+                problem = f"must be text of at most 128 characters without /\\#?%:, not {name!r}"
                 raise SettingError(setting, problem)
 
     def completed(self, spec: Spec | None, default_entity: str | None = None) -> "Destination":

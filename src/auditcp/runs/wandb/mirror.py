@@ -54,8 +54,6 @@ class Mirror:
             fence = lease.check if lease else lambda: None
             run = self._open()
             stack.callback(_abandon, run)
-            run.log({}, commit=False)  # Until something is logged, a resumed run's step reads 0.
-            held = run.step
             if lease:
                 self._receipt.unlink(missing_ok=True)
                 opened(str(run.url))
@@ -64,12 +62,12 @@ class Mirror:
             run.summary["status"] = "running"
             while True:
                 fence()
-                _send_rows(run, history, held, complete=False)
+                _send_rows(run, history, complete=False)
                 if not pause():
                     break
             # Noted before the last rows are read, so that the receipt never claims too much.
             state = self._state(last := status())
-            _send_rows(run, history, held, complete=last == "finished")
+            _send_rows(run, history, complete=last == "finished")
             if last == "finished":
                 self._send_result(run, history.length)
             _finish(run, last)
@@ -144,10 +142,13 @@ def status_of(folder: RunFolder, live: bool) -> str:
     return "running" if live else "interrupted"
 
 
-def _send_rows(run: wandb.Run, history: History, held: int, complete: bool) -> None:
+def _send_rows(run: wandb.Run, history: History, complete: bool) -> None:
+    held = 0
     for number, point in history.new_points(complete):
         if number >= held:
+            # W&B drops a row that it has, and only then says how many it has.
             run.log(point, step=number, commit=True)
+            held = held or run.step
 
 
 def _finish(run: wandb.Run, status: str) -> None:
