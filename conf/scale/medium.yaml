@@ -1,6 +1,8 @@
 # @package _global_
 steps: 8000
 batch_size: 32
+memorization_steps: 3000
+family_panel: 512 # Units of each family, for clipping and calibration.
 panels:
   reward: 4
   slice: 32

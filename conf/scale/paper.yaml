@@ -5,6 +5,8 @@ defaults:
 steps: 5000
 batch_size: 128
 curiosity_channels: 64
+memorization_steps: 15000
+family_panel: 512 # Units of each family, for clipping and calibration.
 panels:
   reward: 21
   slice: 128

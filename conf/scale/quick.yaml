@@ -1,6 +1,8 @@
 # @package _global_
 steps: 600
 batch_size: 16
+memorization_steps: 150
+family_panel: 64 # Units of each family, for clipping and calibration.
 panels:
   reward: 1
   slice: 8
