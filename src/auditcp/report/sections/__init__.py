@@ -4,7 +4,18 @@ from collections.abc import Callable, Sequence
 
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
-from auditcp.report.sections import generic, release_cost, reward_ablation, train
+from auditcp.report.sections import (
+    calibration,
+    clipping,
+    concentration,
+    entropy_floor,
+    generic,
+    memorization,
+    release_cost,
+    reward_ablation,
+    stream_leakage,
+    train,
+)
 from auditcp.runs.folder import Spec
 
 Builder = Callable[[Sequence[Group], Sequence[Group]], Section]
@@ -14,6 +25,12 @@ SECTIONS: dict[str, Builder] = {
     "auditcp.experiments.train.Train": train.section,
     "release_cost": release_cost.section,
     "reward_ablation": reward_ablation.section,
+    "auditcp.experiments.calibration.Calibration": calibration.section,
+    "auditcp.experiments.clipping.Clipping": clipping.section,
+    "auditcp.experiments.concentration.Concentration": concentration.section,
+    "auditcp.experiments.entropy_floor.EntropyFloor": entropy_floor.section,
+    "auditcp.experiments.memorization.Memorization": memorization.section,
+    "auditcp.experiments.stream_leakage.StreamLeakage": stream_leakage.section,
 }
 """By the experiment's name or, so that presets of one class share a section, its `_target_`."""
 

@@ -1,0 +1,10 @@
+# @package _global_
+# Theorem 3: what progress and prediction error pay for training on noise.
+defaults:
+  - override /policy: experiment/scripted
+
+experiment:
+  _target_: auditcp.experiments.entropy_floor.EntropyFloor
+
+panels:
+  reward: ${panels.slice}
