@@ -26,10 +26,9 @@ RUN useradd --create-home --uid 1000 researcher && install -d -o researcher /wor
 USER 1000
 WORKDIR /work
 
-# With --user, the id may have no name and no home, and PyTorch and Matplotlib look for both.
+# With --user, the id may have no name, and PyTorch looks for one.
 # Apptainer mounts the real home, whose ~/.local packages must not replace the image's.
 ENV USER=researcher \
-    HOME=/tmp \
     PYTHONNOUSERSITE=1 \
     NVIDIA_DRIVER_CAPABILITIES=compute,utility
 

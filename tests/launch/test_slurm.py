@@ -143,6 +143,20 @@ def test_a_killed_pack_comes_back_narrower_and_cancel_saves_it(project):
     assert events[-4:] == ["started", "finished", "started", "stopped"]
 
 
+def test_one_task_of_an_array_times_out_alone_and_only_so_often(project):
+    project.befall({0: "waits", 1: "waits"})
+    options = launcher(runs_per_job=1, max_num_timeout=1)
+    succeeded(project.probe("seed=0,1", "device=cpu", *options, DETACH))
+    project.await_files("waiting-*", 2)
+    first, last = sorted(queue())
+    for attempts in (1, 2):
+        until(lambda attempts=attempts: project.attempts() == {0: 1, 1: attempts})
+        slurm("scancel", "-s", "USR2", last)
+    until(lambda: queue() == [first])
+    assert project.states() == ["running", "interrupted"]
+    assert "max_num_timeout is 1" in Path(project.status()[1]["log"]).read_text()
+
+
 def test_a_job_that_dies_early_ends_the_wait_and_names_the_cause(project):
     done = project.probe(*launcher(setup="['no-such-module load cuda']"))
     assert "1 failed of 1" in refused(done)

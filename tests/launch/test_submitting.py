@@ -20,6 +20,7 @@ SLURM = "hydra/launcher=slurm"
         (["seed=0,-1"], "seed: must be a whole number"),
         (["seed=range(0)"], "no runs"),
         (["policy=rnd,nope"], "policy: must be one of"),
+        (["hydra.sweep.dir=elsewhere"], "set out=DIR"),
         (["out=a,b"], "out: must be the same"),
         (["hydra.launcher.runs_per_gpu=0"], "hydra.launcher.runs_per_gpu: must be"),
         (["+hydra.launcher.partiton=x", SLURM], "hydra.launcher.partiton: is not one of"),

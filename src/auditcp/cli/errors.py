@@ -34,4 +34,6 @@ def one_line_errors() -> Iterator[None]:
             fail(str(error), status=2)
         if isinstance(error, LaunchError | FormatError):
             fail(str(error))
+        if isinstance(error, OSError) and error.filename:
+            fail(f"{error.filename}: {error.strerror}")
         raise

@@ -54,6 +54,10 @@ def launch(
     """Hydra's launcher plugins hand a sweep's overrides to this."""
     if not batch:
         raise SettingError("-m", "the sweep has no runs; is a range empty?")
+    if master.hydra.sweep.dir != str(master.out):
+        raise SettingError("hydra.sweep.dir", "is not used; set out=DIR")
+    if master.hydra.job.env_set:
+        raise SettingError("hydra.job.env_set", "is not used; jobs inherit this shell's variables")
     requests, any_seed = compose_sweep(loader, master, batch)
     if all(r.config["debug"] is True and not r.config["dry_run"] for r in requests):
         from auditcp.cli.single import run_single

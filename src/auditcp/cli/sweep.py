@@ -51,7 +51,7 @@ def submit_missing(submission: Submission, specs: Sequence[Spec], dry_run: bool)
         how = launcher_of(submission).describe(missing, submission.device)
         print(f"{'Would run' if dry_run else 'Running'} {len(missing):,} {how}.", flush=True)
         if not dry_run:
-            submit(submission, missing)
+            submit(submission, specs, missing)
 
 
 def count_runs(out: Path, specs: Sequence[Spec]) -> list[Spec]:

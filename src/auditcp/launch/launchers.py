@@ -16,11 +16,11 @@ def launcher_of(submission: Submission) -> Launcher:
     return LAUNCHERS[submission.launcher](submission.options)
 
 
-def submit(submission: Submission, specs: Sequence[Spec]) -> None:
-    """Start `specs`, with the submission's code or else with a new snapshot."""
+def submit(submission: Submission, specs: Sequence[Spec], missing: Sequence[Spec]) -> None:
+    """Start the `missing` ones of `specs`, from the submission's snapshot or else a new one."""
     # Runs of one configuration go together, as they share compiled kernels and data.
     groups: dict[str, list[Spec]] = {}
-    for spec in specs:
+    for spec in missing:
         groups.setdefault(configuration(spec), []).append(spec)
     try:
         if not submission.code:
@@ -28,7 +28,7 @@ def submit(submission: Submission, specs: Sequence[Spec]) -> None:
 
             named = set(targets([spec.config for spec in specs]))
             submission.code = take_snapshot(submission.snapshot, named).name
-        for spec in specs:
+        for spec in missing:
             folder = submission.folder(spec.name)
             folder.create(spec)
             for record in (folder.failure_file, folder.disk_full_file):

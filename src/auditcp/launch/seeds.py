@@ -19,7 +19,7 @@ def plan_seeds(submission: Submission, like: Sequence[Spec], seeds: Sequence[int
         raise SettingError("seed", "other settings are computed from it; use auditcp run -m")
     requests = [
         [
-            spec.config | {"seed": seed, "out": str(submission.out)},
+            spec.config | {"seed": seed, "out": str(submission.out), "device": submission.device},
             spec.choices,
             [*(text for text in spec.overrides if not text.startswith("seed=")), f"seed={seed}"],
         ]
@@ -39,8 +39,9 @@ def plan_seeds(submission: Submission, like: Sequence[Spec], seeds: Sequence[int
             raise LaunchError(f"the new seeds could not be planned: {cause}")
         specs = [Spec(**fields) for fields in json.load(answer)]
     for index, spec in enumerate(specs):
-        if spec.identity["data"] != like[index // len(seeds)].identity["data"]:
-            raise LaunchError("the data has changed since the sweep, so new seeds would be unlike")
+        for part in ("data", "code"):  # Installed libraries are not in the snapshot.
+            if spec.identity[part] != like[index // len(seeds)].identity[part]:
+                raise LaunchError(f"the {part} has changed, so new seeds would be unlike the rest")
     return specs
 
 

@@ -88,7 +88,7 @@ def tally(statuses: Iterable[Status]) -> str:
 
 def _active_jobs(concerned: list[Submission]) -> dict[tuple[str, str], str]:
     """What each is doing, by submission and job."""
-    active = {}
+    active: dict[tuple[str, str], str] = {}
     for name, launcher in LAUNCHERS.items():
         own = [submission for submission in concerned if submission.launcher == name]
         try:

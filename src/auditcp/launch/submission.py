@@ -38,7 +38,7 @@ class Submission:
     @classmethod
     def load(cls, path: Path) -> Self:
         """Paths follow from where the record lies, so a sweep can be moved."""
-        content = read_json(path / "submission.json") | {"out": path.parents[2]}
+        content: dict[str, Any] = read_json(path / "submission.json") | {"out": path.parents[2]}
         return cls(**{field.name: content[field.name] for field in fields(cls)})
 
     def save(self) -> None:
