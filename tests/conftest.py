@@ -6,6 +6,7 @@ from hypothesis import settings
 
 # Tests run side by side, and spinning threads would starve each other.
 os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["AUDITCP_SITE"] = os.devnull
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

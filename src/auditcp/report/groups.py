@@ -61,7 +61,7 @@ def by_experiment(runs: Iterable[Run]) -> dict[str, list[Group]]:
 def _grouped(runs: Sequence[Run]) -> list[Group]:
     alike: dict[str, dict[int, Run]] = defaultdict(dict)
     for run in sorted(runs, key=lambda run: (run.seed, STATES.index(run.state))):
-        alike[run_id(labels.unseeded(run.spec.identity))].setdefault(run.seed, run)
+        alike[run_id(run.spec.unseeded)].setdefault(run.seed, run)
     members = [list(by_seed.values()) for by_seed in alike.values()]
     specs = [seeds[0].spec for seeds in members]
     described = labels.describe(specs)

@@ -8,7 +8,6 @@ from pathlib import PurePath
 from typing import Any
 
 from auditcp.report.reading import leaves
-from auditcp.runs.extension import without
 from auditcp.runs.folder import Spec
 from auditcp.runs.identity import run_id
 
@@ -17,11 +16,6 @@ Settings = dict[str, str]
 
 ALWAYS_NAMED = ("precision", "code")
 """They can differ though nobody typed them, and would pass for the effect of what was typed."""
-
-
-def unseeded(identity: dict[str, Any]) -> dict[str, Any]:
-    """What the seeds of one group have in common. Each extended seed has a parent of its own."""
-    return {part: value for part, value in without(identity, "seed").items() if part != "parent"}
 
 
 def describe(specs: Sequence[Spec]) -> list[Settings]:
@@ -81,7 +75,7 @@ def distinguish(specs: Sequence[Spec], described: Sequence[Settings]) -> list[Se
         for spec, settings in zip(specs, described, strict=True)
     ]
     return [
-        label if labels.count(label) == 1 else label | {"id": _short(unseeded(spec.identity))}
+        label if labels.count(label) == 1 else label | {"id": _short(spec.unseeded)}
         for spec, label in zip(specs, labels, strict=True)
     ]
 
@@ -99,7 +93,7 @@ def reading_order(label: Settings) -> list[tuple[str, float, str]]:
 
 
 def _settings(spec: Spec, edited: list[str]) -> Settings:
-    identity = unseeded(spec.identity)
+    identity = spec.unseeded
     used, code, data = identity.pop("settings"), identity.pop("code"), identity.pop("data", None)
     # A group with no node of its own, such as `policy`, is a preset for other settings.
     presets = {name: option for name, option in spec.choices.items() if name not in spec.config}

@@ -29,6 +29,14 @@ class Spec:
     """What `id` is the digest of."""
 
     @property
+    def unseeded(self) -> dict[str, Any]:
+        """The identity that a group's seeds share. Each extended seed has a parent of its own."""
+        settings = {key: v for key, v in self.identity["settings"].items() if key != "seed"}
+        return {key: v for key, v in self.identity.items() if key != "parent"} | {
+            "settings": settings
+        }
+
+    @property
     def name(self) -> str:
         experiment = self.choices["experiment"]
         words = [] if experiment == "train" else [experiment]

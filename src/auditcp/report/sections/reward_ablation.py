@@ -1,6 +1,7 @@
 """The paper's Table 2 beside ours, and then all that a training report holds."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from auditcp.report import compare, stats
 from auditcp.report.compare import GROUP
@@ -8,7 +9,7 @@ from auditcp.report.content import Cell, Column, Dots, Section, Series, Table
 from auditcp.report.groups import Group
 from auditcp.report.sections import train
 
-METRICS = (train.ACTIVE, train.PAPER_LOSS, train.NOISE_SHARE)
+METRICS = (train.ACTIVE, replace(train.PAPER_LOSS, title="pooled loss"), train.NOISE_SHARE)
 PUBLISHED = {
     ("none", "oracle"): ((0.391, 0.011), (1.728, 0.028), (0.0, 0.0)),
     ("audit_cp", "exp3"): ((0.387, 0.014), (1.748, 0.030), (0.219, 0.020)),
@@ -26,7 +27,8 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     theirs = [_published(group) for group in groups]
     columns = [GROUP]
     for metric in METRICS:
-        columns += [metric.column, Column(f"paper.{metric.column.name}", "paper's")]
+        name = metric.column.name
+        columns += [Column(name, metric.title), Column(f"paper.{name}", f"paper's {metric.title}")]
     rows: list[list[Cell]] = [
         [group.label, *(cell for pair in zip(our, their, strict=True) for cell in pair)]
         for group, our, their in zip(groups, ours, theirs, strict=True)
