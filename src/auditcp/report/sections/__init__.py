@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
 from auditcp.report.sections import (
+    attacks,
     calibration,
     clipping,
     concentration,
@@ -29,6 +30,8 @@ SECTIONS: dict[str, Builder] = {
     "auditcp.experiments.clipping.Clipping": clipping.section,
     "auditcp.experiments.concentration.Concentration": concentration.section,
     "auditcp.experiments.entropy_floor.EntropyFloor": entropy_floor.section,
+    "auditcp.experiments.grid_attack.GridAttack": attacks.grid_section,
+    "auditcp.experiments.holdout_attack.HoldoutAttack": attacks.label_section,
     "auditcp.experiments.memorization.Memorization": memorization.section,
     "auditcp.experiments.stream_leakage.StreamLeakage": stream_leakage.section,
 }
