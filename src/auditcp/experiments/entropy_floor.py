@@ -42,12 +42,12 @@ class AuditedNoise(Data):
 class ProgressAndError(AuditCp):
     """Pays signed progress, and adds up what prediction error would have paid for those steps."""
 
-    state = (*AuditCp.state, "error_total", "peak")  # type: ignore[assignment]
+    state = (*AuditCp.state, "error_total", "best")  # type: ignore[assignment]
 
     def __init__(self, context: RewardContext) -> None:
         super().__init__(context)
         self.error_total = 0.0
-        self.peak = 0.0
+        self.best = self.ledger.initial  # The panel's losses when the total was highest.
 
     def measure(self, batch: Batch, train_loss: Tensor) -> Tensor:
         return torch.cat([train_loss.reshape(1), super().measure(batch, train_loss)])
@@ -55,7 +55,7 @@ class ProgressAndError(AuditCp):
     def pay(self, source: int, measured: NDArray[np.float64], final: bool) -> Payment:
         payment = super().pay(source, measured[1:], final)
         self.error_total += float(measured[0])
-        self.peak = max(self.peak, self.ledger.gain)
+        self.best = min(self.best, self.ledger.latest, key=lambda losses: losses.mean())
         return payment
 
 
@@ -83,12 +83,11 @@ class OnNoise(ScriptedTraining):
         return super().progress() | {"budget": budget, "error_total": self.reward.error_total}
 
     def findings(self, panel: Examples, final: Tallies) -> dict[str, Any]:
-        budget = self.progress()["budget"]
+        best = self.reward.best
         return {
-            "budget": budget,
-            "overshoot": self.reward.peak - budget,
-            "sampling_error": float(final[:, Column.LOSS].std())
-            / math.sqrt(len(self.reward.ledger.initial)),
+            "budget": self.progress()["budget"],
+            "overshoot": FLOOR - float(best.mean()),
+            "sampling_error": float(best.std()) / math.sqrt(max(1, len(best) - 1)),
             "above_floor": float(final[:, Column.LOSS].mean()) - FLOOR,
             "error_total": self.reward.error_total,
         }

@@ -56,6 +56,10 @@ def unpaired(against: Sequence[Group]) -> list[str]:
     return ["This experiment has no paired differences, so --against changes nothing."]
 
 
+def with_dots(table: Table, against: Sequence[Group]) -> Section:
+    return Section([table, compare.dots(table.name, table)], unpaired(against))
+
+
 def add_totals(
     section: Section, name: str, title: str, groups: Sequence[Group], lines: Mapping[str, Line]
 ) -> None:

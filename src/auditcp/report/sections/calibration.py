@@ -39,4 +39,4 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
             label = f"{group.label}, {condition}" if len(groups) > 1 else condition
             rows.append([label, *compare.mean_row(group, metrics)[1:]])
     table = replace(paper, rows=[*rows, *paper.rows])
-    return Section([table, compare.dots("results", table)], boundary.unpaired(against))
+    return boundary.with_dots(table, against)

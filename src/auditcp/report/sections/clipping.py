@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from auditcp.report import compare
 from auditcp.report.compare import Metric
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
@@ -27,7 +26,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
         "and Γ is a total less the held-back gain. The paper takes 64 steps with paper_cnn."
     )
     table = boundary.beside_paper("Signed and clipped", caption, groups, METRICS, PUBLISHED)
-    made = Section([table, compare.dots("results", table)], boundary.unpaired(against))
+    made = boundary.with_dots(table, against)
     lines = {"clipped": column("reward_total"), "signed": column("signed_total")}
     boundary.add_totals(made, "totals", "Cumulative reward", groups, lines)
     return made

@@ -12,7 +12,7 @@ METRICS = (
     Metric(("accounting", "reward_total"), "progress"),
     Metric(("budget",), "budget"),
     Metric(("overshoot",), "overshoot", format="+.4f"),
-    Metric(("sampling_error",), "sampling error", format=".4f", brief=False),
+    Metric(("sampling_error",), "standard error", format=".4f"),
     Metric(("above_floor",), "held-back loss − ln 10", format="+.4f", brief=False),
     Metric(EXCESS.key, EXCESS.title, format="+.3f", brief=False),
     Metric(("error_total",), "prediction error", format=".1f"),
@@ -23,7 +23,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     caption = (
         "The paper publishes no figure here, but its Theorem 3 limits progress to the budget: the "
         "first loss less ln 10. The overshoot is the highest total less the budget, so only the "
-        "reward panel's sampling error can make it positive."
+        "reward panel's sampling error can make it positive. The standard error is that step's."
     )
     table = boundary.beside_paper("Total rewards on noise", caption, groups, METRICS, {})
     made = Section([table], boundary.unpaired(against))

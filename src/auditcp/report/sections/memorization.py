@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from auditcp.report import compare
 from auditcp.report.compare import Metric
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
@@ -28,7 +27,8 @@ BROKEN = "The seal is broken on purpose: the reward panel was trained on, and ce
 def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     caption = "The paper takes 15,000 full-batch steps with paper_cnn."
     table = boundary.beside_paper("Apparent and true gain", caption, groups, METRICS, PUBLISHED)
-    made = Section([table, compare.dots("results", table)], [BROKEN, *boundary.unpaired(against)])
+    made = boundary.with_dots(table, against)
+    made.notes.insert(0, BROKEN)
     lines = {"reward panel's gain": column("reward_total"), "monitor panel's gain": monitor_gain}
     boundary.add_totals(made, "totals", "Apparent and true gain over time", groups, lines)
     return made

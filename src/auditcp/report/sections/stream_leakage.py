@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from auditcp.report import compare
 from auditcp.report.compare import Metric
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
@@ -30,7 +29,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
         "paper takes 5,000. Its gain is measured on a sealed panel of 504 grids."
     )
     table = boundary.beside_paper("Stream and audit", caption, groups, METRICS, PUBLISHED)
-    made = Section([table, compare.dots("results", table)], boundary.unpaired(against))
+    made = boundary.with_dots(table, against)
     lines = {"stream reward": column("reward_total"), "monitor panel's gain": monitor_gain}
     boundary.add_totals(made, "totals", "Cumulative reward and real gain", groups, lines)
     return made
