@@ -3,10 +3,15 @@
     python -m benchmarks.wandb_logging [--modes none,offline,online] [--rounds 3] [OVERRIDE ...]
 
 `unreachable` is a further mode: a key, and a server that never answers.
+
+On a shared machine whole runs differ by more than logging costs, so the cost is also taken from
+Linux's scheduler, within each run.
 """
 
 import argparse
 import os
+import re
+import select
 import socket
 import statistics
 import subprocess
@@ -14,6 +19,8 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +32,34 @@ class Timing(NamedTuple):
     whole_s: float
     exit_s: float
     """From the result being on disk to the end of the process."""
+    queued_s: float
+    """Time that the run's threads were ready but had no core."""
+    wandb_cpu_s: float
+
+
+def threads(pid: int) -> Iterator[Path]:
+    """Those of a process and of all its descendants."""
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        yield thread
+        for child in (thread / "children").read_text().split():
+            yield from threads(int(child))
+
+
+def watch(process: subprocess.Popen[bytes]) -> tuple[float, float]:
+    """Waits for the process, and returns `queued_s` and `wandb_cpu_s`."""
+    queued, wandb_cpu = {}, {}
+    ended = os.pidfd_open(process.pid)
+    while not select.select([ended], [], [], 0.5)[0]:
+        with suppress(OSError):  # One of them has just ended.
+            for thread in threads(process.pid):
+                ran, waited, _ = map(int, (thread / "schedstat").read_text().split())
+                if re.search(rb"wandb\.sidecar|wandb-core", (thread / "cmdline").read_bytes()):
+                    wandb_cpu[thread] = ran / 1e9
+                else:
+                    queued[thread] = waited / 1e9
+    os.close(ended)
+    assert process.wait() == 0, "the run failed"
+    return sum(queued.values()), sum(wandb_cpu.values())
 
 
 def time_run(overrides: list[str], variables: dict[str, str], online: bool) -> Timing:
@@ -32,12 +67,13 @@ def time_run(overrides: list[str], variables: dict[str, str], online: bool) -> T
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "auditcp", "run", f"out={out}", *overrides]
         began = time.time()
-        subprocess.run(command, env=inherited | variables, check=True, capture_output=True)
+        hushed = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        shares = watch(subprocess.Popen(command, env=inherited | variables, **hushed))
         ended = time.time()
         (folder,) = find_runs(Path(out))
         delivered = (folder.path / "wandb" / "receipt.json").exists()
         assert delivered or not online, "W&B did not get the whole run"
-        return Timing(ended - began, ended - folder.result_file.stat().st_mtime)
+        return Timing(ended - began, ended - folder.result_file.stat().st_mtime, *shares)
 
 
 def main() -> None:
@@ -64,14 +100,11 @@ def main() -> None:
                 logger = "logger=none" if mode == "none" else "logger=wandb"
                 overrides = [logger, *asked.overrides]
                 timings[mode].append(time_run(overrides, variables, mode == "online"))
-    base = statistics.median(timing.whole_s for timing in timings[modes[0]])
-    for mode in modes:
-        whole, at_exit = zip(*timings[mode], strict=True)
-        print(
-            f"{mode:12}{statistics.median(whole):7.2f} s ({min(whole):.2f} to {max(whole):.2f})"
-            f"{statistics.median(whole) / base - 1:+8.1%}"
-            f"   after the result: {statistics.median(at_exit):.2f} s"
-        )
+    print(f"{'medians':12}", *(f"{name:>12}" for name in Timing._fields), " W&B's CPU / whole")
+    for mode, runs in timings.items():
+        median = Timing(*map(statistics.median, zip(*runs, strict=True)))
+        share = median.wandb_cpu_s / median.whole_s
+        print(f"{mode:12}", *(f"{seconds:12.2f}" for seconds in median), f"{share:18.1%}")
 
 
 if __name__ == "__main__":

@@ -42,6 +42,11 @@ def mode() -> str:
     return {"dryrun": "offline", "run": "online", "shared": "online"}.get(asked, asked)
 
 
+def poll_s() -> float:
+    """How often to look for new rows. W&B sends them on every 15 s, unless told otherwise."""
+    return settings().x_file_stream_transmit_interval or 5.0
+
+
 def logged_in() -> bool:
     host = settings().base_url
     return wbauth.authenticate_session(host=host, source="auditcp", prompt=False) is not None

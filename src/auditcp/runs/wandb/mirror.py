@@ -18,8 +18,6 @@ from auditcp.runs.wandb import client, content
 from auditcp.runs.wandb.destination import Destination
 from auditcp.runs.wandb.history import History
 
-POLL_S = 1.0
-
 
 class Mirror:
     """With no destination, it writes an offline run."""

@@ -18,7 +18,7 @@ from auditcp.runs.lease import Busy
 from auditcp.runs.wandb import client
 from auditcp.runs.wandb.destination import Destination
 from auditcp.runs.wandb.logger import LONGEST_WAIT_S, Message, sync_command
-from auditcp.runs.wandb.mirror import POLL_S, Mirror, status_of
+from auditcp.runs.wandb.mirror import Mirror, status_of
 
 
 class Sidecar:
@@ -50,13 +50,13 @@ class Sidecar:
             try:
                 return Mirror(self._folder, destination).run(
                     status=lambda: status_of(self._folder, live=False),
-                    pause=lambda: not self._stopped.wait(POLL_S),
+                    pause=lambda: not self._stopped.wait(client.poll_s()),
                     opened=lambda url: self._tell(Message.NOTE, url),
                 )
             except Busy:
                 if self._stopped.is_set():
                     raise client.WandbError("another process is mirroring this run") from None
-                self._stopped.wait(POLL_S)
+                self._stopped.wait(client.poll_s())
 
     def _await_stop(self, online: bool) -> None:
         with suppress(OSError):

@@ -11,7 +11,7 @@ from auditcp.runs.folder import RunFolder, find_runs
 from auditcp.runs.lease import Busy, holder
 from auditcp.runs.wandb import client
 from auditcp.runs.wandb.destination import Destination
-from auditcp.runs.wandb.mirror import POLL_S, Mirror, status_of
+from auditcp.runs.wandb.mirror import Mirror, status_of
 
 AT_ONCE = 8
 """How many runs may be catching up. Live ones that are being followed do not count."""
@@ -52,7 +52,7 @@ class Sync:
             with suppress(client.WandbError):  # The run that met the outage has reported it.
                 if self._round():
                     return
-            time.sleep(POLL_S)
+            time.sleep(client.poll_s())
 
     def close(self) -> None:
         self._stopping.set()
@@ -106,7 +106,7 @@ class Sync:
             if self._stopping.is_set() or _status(folder) != "running":
                 return False
             self._catching_up.discard(folder)
-            return not self._stopping.wait(POLL_S)
+            return not self._stopping.wait(client.poll_s())
 
         try:
             mirror.run(lambda: _status(folder), pause, self._say)
