@@ -7,6 +7,7 @@ import resource
 import shutil
 import signal
 import subprocess
+from contextlib import closing
 
 import pytest
 import torch
@@ -16,6 +17,7 @@ from auditcp.runs.execute import DiskFullError, execute
 from auditcp.runs.files import DamagedError, FormatError
 from auditcp.runs.observers import Observer
 from auditcp.runs.signals import Interrupted
+from auditcp.runs.tables import TableWriter, read_up_to
 from tests.commands import TINY, auditcp, planned
 from tests.runs.toys import SQUARES, Watcher, assert_summed, contents, toy, toy_spec
 
@@ -93,6 +95,12 @@ def test_a_damaged_tables_rows_are_computed_again(damage, first_step, stopped, c
     damage(stopped.table_file("sums"))
     assert resumed_steps(stopped)[0] == first_step
     assert "sums.jsonl is" in caplog.text
+
+
+def test_a_table_that_gained_no_row_since_a_resume_is_still_marked_whole(tmp_path):
+    path, earlier = tmp_path / "rows.jsonl", b'{"format": 1}\n{"step": 1}\n'
+    with closing(TableWriter(path, lambda: None, earlier)) as writer:
+        assert read_up_to(path, writer.commit()) == earlier
 
 
 def test_half_a_row_is_no_row(stopped):

@@ -33,6 +33,7 @@ class TableWriter:
         start = earlier or to_json({"format": FORMAT}, path)
         with replacing(path, fence) as file:
             file.write(start)
+            file.flush()  # The appending handle takes its position from the file's length.
             self._file = Path(file.name).open("ab")  # noqa: SIM115
         self._path = path
         self._crc32 = zlib.crc32(start)
