@@ -7,8 +7,7 @@ from dataclasses import asdict
 from auditcp.report.build import build_report
 from auditcp.report.writers.data import as_json
 from auditcp.runs.files import FORMAT
-from auditcp.runs.folder import RunFolder, Spec
-from auditcp.runs.identity import run_id
+from auditcp.runs.folder import RunFolder, Spec, run_id
 
 POLICIES = {
     "audit_cp": ("audit_cp", "exp3"),

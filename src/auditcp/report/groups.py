@@ -11,8 +11,7 @@ from auditcp.report import labels
 from auditcp.report.labels import Settings
 from auditcp.report.reading import STATES, Key, Run
 from auditcp.report.stats import Floats
-from auditcp.runs.folder import Spec
-from auditcp.runs.identity import run_id
+from auditcp.runs.folder import Spec, run_id
 
 
 @dataclass(eq=False)

@@ -8,8 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from auditcp.report.reading import leaves
-from auditcp.runs.folder import Spec
-from auditcp.runs.identity import run_id
+from auditcp.runs.folder import Spec, run_id
 
 Settings = dict[str, str]
 """By the name that a user would type, such as `policy` or `recipe.lr`."""

@@ -1,8 +1,10 @@
 """One run's folder. Light to import, so that listing thousands of runs is quick."""
 
+import hashlib
+import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
@@ -13,6 +15,10 @@ from auditcp.runs.lease import Busy, holder
 from auditcp.runs.tables import last_row, read_rows
 
 DISK_FULL = "the disk or quota is full; saved work is intact, so make room and repeat the command"
+
+
+def run_id(identity: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

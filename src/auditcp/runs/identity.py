@@ -1,7 +1,5 @@
 """A run's identity covers what it computes: settings, precision, data and code."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -21,10 +19,6 @@ def identify(config: Mapping[str, Any], experiment: Experiment) -> dict[str, Any
     if data is not None and "data" in settings:  # What the files hold counts, not where they are.
         settings["data"] = {key: v for key, v in settings["data"].items() if key != "path"}
     return {"settings": settings, "data": data, "code": digests(targets(settings))}
-
-
-def run_id(identity: Mapping[str, Any]) -> str:
-    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def differences(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:

@@ -8,8 +8,8 @@ from typing import Any
 from auditcp.experiments.train import Train
 from auditcp.runs.build import build_experiment, factory, taken_settings
 from auditcp.runs.extension import extending
-from auditcp.runs.folder import Spec
-from auditcp.runs.identity import identify, run_id
+from auditcp.runs.folder import Spec, run_id
+from auditcp.runs.identity import identify
 from auditcp.settings import SettingError, flag, number, one_of
 from auditcp.training.backend import DEVICES, PRECISIONS, pick_device, pick_precision
 

@@ -1,22 +1,17 @@
 """What W&B is told about a run: names, settings and numbers. Paths and messages stay here."""
 
-import hashlib
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from auditcp.runs.folder import Spec
+from auditcp.runs.folder import Spec, run_id
 
 NOT_FIGURES = ("format", "id", "config", "environments")
 
 
 def group(spec: Spec) -> str:
     """The same for runs that differ only in their seed, however their commands were spelled."""
-    settings = {key: value for key, value in spec.identity["settings"].items() if key != "seed"}
-    shared = [settings, spec.identity["data"], spec.identity["code"]]
-    digest = hashlib.sha256(json.dumps(shared, sort_keys=True).encode()).hexdigest()
-    model = [spec.choices["model"]] if "model" in settings else []
-    return "-".join(filter(None, [_label(spec), *model, digest[:8]]))
+    model = [spec.choices["model"]] if "model" in spec.identity["settings"] else []
+    return "-".join(filter(None, [_label(spec), *model, run_id(spec.unseeded)[:8]]))
 
 
 def display_name(spec: Spec) -> str:
