@@ -11,6 +11,7 @@ from auditcp.report.content import Cell, Column, Section, Table
 from auditcp.report.groups import Group
 from auditcp.report.inventory import some
 from auditcp.report.reading import Key
+from auditcp.report.sections.best import best_run
 from auditcp.report.sections.families import family_blocks
 from auditcp.report.sections.monitor import Monitor
 
@@ -59,7 +60,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     alone = [g.label for g in groups if g not in {*pairs, *pairs.values(), *against}]
     if alone and len(groups) > 1:
         made.notes.append(f"Not paired, for want of a reference on the same panel: {some(alone)}.")
-    made.blocks += [_margins(groups), _certificates(groups)]
+    made.blocks += [_margins(groups), _certificates(groups), *best_run(groups)]
     if paid := [g for g in groups if not np.isnan(g.values(ACCOUNTING[0].key)).all()]:
         made.blocks.append(_accounting(paid))
     made.blocks += [*monitor.blocks(paid), *family_blocks(groups)]
