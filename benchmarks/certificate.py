@@ -58,7 +58,7 @@ def slack(pools: str, steps: int, seed: int) -> None:
     before, after, families = held_back_losses(pools, steps, seed)
     named = certify(before, after, DELTA, families=families)
     print(
-        f"Gain {named.gain:.3f}, standard deviation {np.std(before - after):.2f} in all and "
+        f"Gain {named.gain:.4f}, by family {named.estimate:.4f}; sd {np.std(before - after):.2f} in all and "
         f"{named.sample['spread'] * named.max_loss:.2f} within families"
     )
     shuffled = np.random.default_rng(0).permutation(len(before))
@@ -67,7 +67,7 @@ def slack(pools: str, steps: int, seed: int) -> None:
         issue = partial(certify, before[rows], after[rows], DELTA, candidates=candidates)
         pooled, named = issue(), issue(families=families[rows])
         hoeffding = pooled.gain - pooled.hoeffding_lower_bound
-        slacks = (found.gain - found.lower_bound for found in (pooled, named))
+        slacks = (found.estimate - found.lower_bound for found in (pooled, named))
         print(
             f"{n:>6} units, best of {candidates:>2}: Hoeffding {hoeffding:.4f}, pooled",
             ", by family ".join(f"{ours:.4f} ({hoeffding / ours:.2f}×)" for ours in slacks),

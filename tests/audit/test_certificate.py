@@ -24,7 +24,7 @@ any_gains = arrays(np.float64, st.integers(1, 300), elements=st.floats(-1, 1))
 
 
 def slack(certificate):
-    return certificate.gain - certificate.lower_bound
+    return certificate.estimate - certificate.lower_bound
 
 
 def like_the_papers(n, spread=0.92):
@@ -63,9 +63,8 @@ def test_differences_between_named_families_cost_nothing():
 
 def test_named_families_count_equally():
     certificate = certified([1, 1, 1, 0], families=["big", "big", "big", "small"])
-    assert (certificate.gain, certificate.n) == (0.5, 4)
-    # Weights 1/6, 1/6, 1/6 and 1/2 have the squared sum of three equal ones.
-    assert certificate.hoeffding_lower_bound == pytest.approx(0.5 - math.sqrt(2 * math.log(40) / 3))
+    assert (certificate.estimate, certificate.gain, certificate.n) == (0.5, 0.75, 4)
+    assert certificate.hoeffding_lower_bound == pytest.approx(0.75 - math.sqrt(math.log(40) / 2))
 
 
 @pytest.mark.parametrize("delta", [0.01, 0.3, 0.9])

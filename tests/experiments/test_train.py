@@ -9,9 +9,10 @@ import pytest
 import torch
 from torch import nn
 
+from auditcp.audit.certificate import Certificate
 from auditcp.audit.releases import FreshSubsample, Ladder, Naive, OneShot, Rounded
 from auditcp.data.builtin import Builtin
-from auditcp.data.split import Split
+from auditcp.data.split import PanelSizes, Split
 from auditcp.models.padded import PaddedModel, one_hot
 from auditcp.rewards.audit_cp import AuditCp, ClippedCp
 from auditcp.rewards.curiosity import Icm, Rnd
@@ -89,6 +90,16 @@ def test_final_figures_and_the_certificate_come_from_the_held_back_panel():
     assert (result["certificate"]["gain"], result["certificate"]["n"]) == near((first - last, 24))
     assert result["accounting"]["reward_total"] == near(paid)
     assert result["accounting"]["excess"] == near(paid - (first - last))
+
+
+def test_a_large_panel_is_certified_by_family_and_keeps_the_mean_over_units_as_its_gain():
+    result, _ = trained(tiny(steps=2, panels=PanelSizes(1, 1, 1, held_back=24 * 64)))
+    certificate = Certificate(**result["certificate"])
+    assert certificate.sample["families"] == 24
+    assert certificate.gain == pytest.approx(
+        result["audit_initial"]["loss"] - result["audit"]["loss"]
+    )
+    assert certificate.hoeffding_lower_bound < certificate.lower_bound <= certificate.gain
 
 
 @pytest.mark.parametrize(

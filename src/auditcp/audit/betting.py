@@ -36,10 +36,6 @@ class Pooled(NamedTuple):
         mean = np.clip(values.mean(), values.min(), values.max())  # Rounding can overstep.
         return cls(len(values), float(mean), float(values.std()), float(values.min()))
 
-    @property
-    def effective_n(self) -> int:
-        return self.n
-
     def lower_mean(self, surprise: float) -> float:
         """The true mean is below this with probability at most δ = exp(−`surprise`)."""
         goal, doubt = _shares(surprise)
@@ -83,7 +79,6 @@ class ByFamily(NamedTuple):
     """Within families."""
     families: int
     max_weight: float
-    mean_square_weight: float
     miss: float
     """The mean squared, weighted distance from the earlier values' mean, over all orders."""
 
@@ -105,14 +100,8 @@ class ByFamily(NamedTuple):
             spread=math.sqrt(pairs @ variances / max(1, pairs.sum())),
             families=len(counts),
             max_weight=float(weights.max()),
-            mean_square_weight=float(weights.mean()),
             miss=float(weights**2 @ misses / len(values)),
         )
-
-    @property
-    def effective_n(self) -> int:
-        """So many unweighted values would give Hoeffding's bound no less slack."""
-        return max(1, int(self.n / self.mean_square_weight))
 
     def lower_mean(self, surprise: float) -> float:
         """The true mean is below this with probability at most δ = exp(−`surprise`)."""

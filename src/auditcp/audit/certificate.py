@@ -24,6 +24,7 @@ class Certificate:
     """
 
     gain: float
+    """The mean over the units."""
     lower_bound: float
     hoeffding_lower_bound: float
     """For comparison. Each bound holds alone; the larger of the two has not been paid for."""
@@ -35,10 +36,15 @@ class Certificate:
     sample: dict[str, Any]
     """All that the bounds read of the units' gains, which are divided by `max_loss`."""
 
+    @property
+    def estimate(self) -> float:
+        """What the bet is centred on: `gain` or, by family, the mean of the families' gains."""
+        return self.max_loss * self._sample().mean
+
     def among(self, candidates: int) -> "Certificate":
         """The certificate that is left when this one is picked from `candidates` like it."""
         candidates = self.candidates * count("candidates", candidates)
-        return _certificate(self._sample(), self.delta, self.max_loss, candidates)
+        return _certificate(self.gain, self._sample(), self.delta, self.max_loss, candidates)
 
     def units_for(self, slack: float) -> int:
         """A forecast of the panel size at which gains like these are certified within `slack`."""
@@ -46,7 +52,9 @@ class Certificate:
 
         def deviation(units: int) -> float:
             resized = sample._replace(n=units)
-            forecast = _certificate(resized, self.delta, self.max_loss, self.candidates)
+            forecast = _certificate(
+                self.estimate, resized, self.delta, self.max_loss, self.candidates
+            )
             return (forecast.gain - forecast.lower_bound) / 2
 
         return units_needed(number("slack", slack, 0, exclusive=True), deviation)
@@ -67,8 +75,8 @@ def certify(
     """Both models are scored on the same independent units, which may be sorted or stratified.
 
     The units played no part in making either model, beyond a pick among `candidates` pairs.
-    `families` labels each unit with the family that it is a random draw from. The gain and its
-    bounds are then those of an equal mix of these families, whatever their sizes.
+    `families` labels each unit with the family that it is a random draw from. `lower_bound` is
+    then about an equal mix of these families, whatever their sizes.
     """
     max_loss = number("max_loss", max_loss, 0, exclusive=True)
     before, after = checked(before, max_loss), checked(after, max_loss)
@@ -82,16 +90,16 @@ def certify(
         sample = ByFamily.of(gains, np.unique(families, return_inverse=True)[1])
     else:
         raise ValueError(f"{len(gains)} losses, but families of shape {np.shape(families)}")
-    return _certificate(sample, delta, max_loss, count("candidates", candidates))
+    gain = float(before.mean() - after.mean())
+    return _certificate(gain, sample, delta, max_loss, count("candidates", candidates))
 
 
 def _certificate(
-    sample: Pooled | ByFamily, delta: float, max_loss: float, candidates: int
+    gain: float, sample: Pooled | ByFamily, delta: float, max_loss: float, candidates: int
 ) -> Certificate:
-    gain = max_loss * sample.mean
-    bound = max_loss * sample.lower_mean(surprise(delta) + math.log(candidates))
+    bound = min(gain, max_loss * sample.lower_mean(surprise(delta) + math.log(candidates)))
     # One tail for each of the two models costs what two tails for one model do.
-    hoeffding = gain - 2 * finite_class_deviation(sample.effective_n, candidates, delta, max_loss)
+    hoeffding = gain - 2 * finite_class_deviation(sample.n, candidates, delta, max_loss)
     return Certificate(
         gain, bound, hoeffding, sample.n, delta, max_loss, candidates, sample._asdict()
     )

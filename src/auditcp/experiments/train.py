@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from auditcp.audit.certificate import certify
+from auditcp.audit.certificate import UNITS_PER_FAMILY, certify
 from auditcp.data.canvas import Examples
 from auditcp.experiments.base import Workspace
 from auditcp.settings import number
@@ -106,7 +106,9 @@ class Training(Stateful):
         (final,) = read(rig.scorer.tally_once(panel))
         with rig.scorer.weights(self.initial_weights):
             (initial,) = read(rig.scorer.tally_once(panel))
-        certificate = certify(initial[:, Column.LOSS], final[:, Column.LOSS], delta)
+        families = panel.sources if panel.size >= UNITS_PER_FAMILY * rig.split.families else None
+        before, after = initial[:, Column.LOSS], final[:, Column.LOSS]
+        certificate = certify(before, after, delta, families=families)
         result = {
             "audit": summarise(final),
             "audit_initial": summarise(initial),
