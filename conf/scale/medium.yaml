@@ -1,5 +1,5 @@
 # @package _global_
-steps: 8000
+steps: 6500
 batch_size: 32
 memorization_steps: 3000
 family_panel: 512 # Units of each family, for clipping and calibration.
