@@ -13,6 +13,7 @@ INNER = {"settings", "seeds", "state"}
 ALLOWED = {
     "audit": {"numpy", "scipy"},
     "schedulers": {"numpy"},
+    "attacks": {"numpy", "audit"},
     "data": {"numpy", "scipy"},
     "models": {"numpy", "torch", "audit", "data"},
     "rewards": {"numpy", "torch", "audit", "data", "models", "schedulers", "training"},

@@ -5,6 +5,8 @@ import json
 
 import numpy as np
 
+MAX_SEED = 2**63 - 1
+
 
 def random_stream(seed: int, *name: str | int) -> np.random.Generator:
     digest = hashlib.sha256(json.dumps([seed, *name]).encode()).digest()

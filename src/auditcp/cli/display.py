@@ -20,6 +20,7 @@ FIGURES = (
     "changed_accuracy",
     "exact_accuracy",
 )
+SHOWN_FIGURES = 50
 COLUMNS = {
     "untrained": "audit_initial",
     "trained": "audit",
@@ -71,8 +72,11 @@ def _trains(config: dict[str, Any]) -> bool:
 
 def _show_numbers(result: dict[str, Any], console: Console) -> None:
     table = Table("figure", Column("value", justify="right"), box=box.SIMPLE_HEAD)
-    for key, value in numbers_in(result).items():
+    figures = list(numbers_in(result).items())
+    for key, value in figures[:SHOWN_FIGURES]:
         table.add_row(plain(".".join(key)), f"{value:.4g}")
+    if len(figures) > SHOWN_FIGURES:
+        table.add_row(f"and {len(figures) - SHOWN_FIGURES} more; see auditcp report")
     console.print(table)
 
 

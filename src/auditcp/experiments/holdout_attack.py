@@ -14,10 +14,9 @@ from auditcp.attacks.panels import LabelPanel
 from auditcp.attacks.trials import Lineup, listed
 from auditcp.experiments.attacking import Campaign
 from auditcp.experiments.base import Workspace
-from auditcp.seeds import random_stream
+from auditcp.seeds import MAX_SEED, random_stream
 from auditcp.settings import number, whole
 
-MAX_SEED = 2**63 - 1
 MAX_UNITS = 200_000
 MAX_CLASSES = 100
 

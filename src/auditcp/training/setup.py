@@ -14,7 +14,7 @@ from auditcp.data.split import Data, PanelSizes, Split
 from auditcp.models.base import Model
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.schedulers.base import Scheduler
-from auditcp.seeds import random_stream
+from auditcp.seeds import MAX_SEED, random_stream
 from auditcp.settings import SettingError, whole
 from auditcp.training.backend import Backend, read
 from auditcp.training.descent import Descent
@@ -25,7 +25,6 @@ from auditcp.training.recipe import Recipe
 from auditcp.training.scorer import Measure, Scorer
 from auditcp.training.stream import Stream
 
-MAX_SEED = 2**63 - 1
 MAX_STEPS = 1_000_000_000
 MAX_BATCH_SIZE = 16_384
 MAX_CURVE_POINTS = 100_000
