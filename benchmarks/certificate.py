@@ -58,7 +58,8 @@ def slack(pools: str, steps: int, seed: int) -> None:
     before, after, families = held_back_losses(pools, steps, seed)
     named = certify(before, after, DELTA, families=families)
     print(
-        f"Gain {named.gain:.4f}, by family {named.estimate:.4f}; sd {np.std(before - after):.2f} in all and "
+        f"Gain {named.gain:.4f}, by family {named.estimate:.4f}; "
+        f"sd {np.std(before - after):.2f} in all and "
         f"{named.sample['spread'] * named.max_loss:.2f} within families"
     )
     shuffled = np.random.default_rng(0).permutation(len(before))
