@@ -123,7 +123,7 @@ class Rounded(Release):
 
     def __init__(self, rng: np.random.Generator, resolution: float = 1 / 16) -> None:
         super().__init__(rng)
-        self.resolution = number("resolution", resolution, 0, exclusive=True)
+        self.resolution = number("resolution", resolution, 1e-12)
 
     def level(self, changes: Changes, final: bool) -> float:
         return round(float(changes.mean()) / self.resolution, 0) * self.resolution

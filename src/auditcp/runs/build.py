@@ -11,6 +11,7 @@ from auditcp.settings import SettingError
 
 FACTORIES = ("model", "reward", "scheduler", "release")
 """Groups that are built later, by the experiment, with arguments that only it has."""
+COMPONENTS = ("data", "panels", "recipe")
 
 
 def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
@@ -18,7 +19,8 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
     if not isinstance(node, Mapping) or "_target_" not in node:
         raise SettingError(group, f"must be a component with a _target_, not {node!r}")
     target = _locate(group, node["_target_"])
-    accepted = inspect.signature(target).parameters
+    signature = inspect.signature(target)
+    accepted = signature.parameters
     takes_any = any(p.kind is p.VAR_KEYWORD for p in accepted.values())
     settings = {key: value for key, value in node.items() if key != "_target_"}
     for key in settings:
@@ -31,8 +33,13 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
             for key, value in settings.items()
             if isinstance(value, Mapping) and "_target_" in value
         }
+        arguments = settings | nested | given
         try:
-            return target(*args, **settings | nested | given)
+            signature.bind(*args, **arguments)
+        except TypeError as error:
+            raise SettingError(group, f"does not fit {node['_target_']}: {error}") from error
+        try:
+            return target(*args, **arguments)
         except SettingError as error:
             if error.setting in settings:
                 raise SettingError(f"{group}.{error.setting}", error.problem) from error
@@ -52,7 +59,7 @@ def build_experiment(config: Mapping[str, Any]) -> Experiment:
         value = config[key]
         if key in FACTORIES:
             return factory(key, value)
-        return factory(key, value)() if isinstance(value, Mapping) else value
+        return factory(key, value)() if key in COMPONENTS or isinstance(value, Mapping) else value
 
     given = {key: built(key) for key in taken_settings(config)}
     return factory("experiment", config["experiment"])(**given)
@@ -60,7 +67,10 @@ def build_experiment(config: Mapping[str, Any]) -> Experiment:
 
 def _locate(group: str, name: str) -> Any:
     try:
-        return get_object(name)
+        target = get_object(str(name))
     except (ImportError, ValueError) as error:
         cause = error.__cause__ or str(error).splitlines()[0]
         raise SettingError(f"{group}._target_", f"cannot load {name}: {cause}") from error
+    if not callable(target):
+        raise SettingError(f"{group}._target_", f"must name a class or function, not {name}")
+    return target

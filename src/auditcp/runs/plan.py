@@ -19,6 +19,9 @@ RUN_SETTINGS = ("experiment", "logger", "debug", "dry_run", "out", "from", "chec
 def plan(config: dict[str, Any], choices: dict[str, str], overrides: list[str]) -> Spec:
     """A launcher for other machines settles `device` and `precision` in `config` beforehand."""
     config = copy.deepcopy(config)
+    for key in (*RUN_SETTINGS, "seed", "data", "device", "precision"):
+        if key not in config:
+            raise SettingError(key, "is required, and cannot be removed")
     flag("debug", config["debug"])
     number("checkpoint_every_s", config["checkpoint_every_s"], 0)
     config["out"] = _absolute("out", config["out"])
@@ -46,9 +49,16 @@ def _refuse_unused(config: dict[str, Any], overrides: list[str]) -> None:
     added = {re.split("[.=]", text.lstrip("+"))[0] for text in overrides if text.startswith("+")}
     for key in added.intersection(config).difference(RUN_SETTINGS, taken_settings(config)):
         raise SettingError(key, "is not a setting of this experiment")
+    typed = {text.lstrip("+").partition("=")[0] for text in overrides}
+    for key in config:
+        if f"experiment.{key}" in typed:  # It would hide the top-level one, which results show.
+            raise SettingError(f"experiment.{key}", f"is a top-level setting; set {key} instead")
 
 
 def _absolute(setting: str, path: object) -> str:
     if isinstance(path, bool) or not isinstance(path, str | int) or path == "":
         raise SettingError(setting, f"must be a path, not {path!r}")
-    return str(Path(str(path)).expanduser().resolve())
+    try:
+        return str(Path(str(path)).expanduser().resolve())
+    except RuntimeError as error:
+        raise SettingError(setting, f"{path}: {error}") from error

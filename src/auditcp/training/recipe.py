@@ -2,6 +2,8 @@ from dataclasses import dataclass
 
 from auditcp.settings import flag, number
 
+LARGEST_FLOAT32 = 3.4e38
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -20,7 +22,7 @@ class Recipe:
     """Train on the floored loss, which has no gradient where p < 0.01."""
 
     def __post_init__(self) -> None:
-        number("lr", self.lr, 0, exclusive=True)
+        number("lr", self.lr, 0, LARGEST_FLOAT32, exclusive=True)
         for name in ("beta1", "beta2"):
             number(name, getattr(self, name), 0, 0.999999)
         for name in ("warm_up", "decay"):

@@ -69,7 +69,8 @@ class Setup:
     def check(self) -> None:
         """Build every component on the CPU, without generating or scoring a panel."""
         split = self.data.split(self.seed, self.panels)
-        self._model(split)
+        if not isinstance(self._model(split), Model):
+            raise SettingError("model._target_", "must build an auditcp.models.base.Model")
         scheduler, release = self._scheduler(split), self.release(self._stream("release"))
         blank = partial(torch.zeros, 1)
         cpu = Backend(torch.device("cpu"), "float32")
