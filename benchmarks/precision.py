@@ -9,7 +9,6 @@ import argparse
 from dataclasses import replace
 
 import numpy as np
-import torch
 
 from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import Uniform
@@ -39,7 +38,6 @@ def main() -> None:
         precision="float32",
         compile=False,
     ).build()
-    torch.backends.cudnn.allow_tf32 = False
     panel = rig.split.reward_panel()
     scorers = {"eager": rig.scorer}
     for precision in options.precision:

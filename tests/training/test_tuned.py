@@ -30,8 +30,8 @@ steady = partial(tiny, scheduler=RoundRobin, recipe=Recipe(lr=1e-3, clip=1.0), c
 @pytest.fixture(autouse=True)
 def fresh_compiler():
     torch.compiler.reset()
-    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-        yield
+    yield
+    torch.use_deterministic_algorithms(False)
 
 
 @pytest.fixture
@@ -54,6 +54,7 @@ def test_the_compiled_step_trains_as_the_eager_one_and_never_recompiles(device, 
     outcomes = [rig.curriculum.advance()]
     with torch.compiler.set_stance("fail_on_recompile"):
         outcomes += [rig.curriculum.advance() for _ in range(7)]
+    assert torch.are_deterministic_algorithms_enabled() == (device == "cpu")
     assert [o.train_loss for o in outcomes] == pytest.approx(eager.column("train_loss"), abs=1e-3)
     assert [o.payment.raw for o in outcomes] == pytest.approx(eager.column("reward"), abs=1e-3)
 

@@ -5,8 +5,11 @@ import math
 import os
 import platform
 import shutil
+import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,6 +27,7 @@ T = TypeVar("T")
 N = TypeVar("N", bound=Network)
 
 PRECISIONS = ("auto", "float32", "bfloat16")
+COMPILER = "a C++ compiler, Python's headers and, on a GPU, Triton"
 DEVICES = ("auto", "cpu", "cuda")
 
 
@@ -53,8 +57,12 @@ def pick_precision(precision: str, device: torch.device) -> str:
 
 def has_compiler(device: torch.device) -> bool:
     """Inductor builds CPU kernels with a C++ compiler, and Triton its launchers with a C one."""
-    variable, name = ("CC", "gcc") if device.type == "cuda" else ("CXX", "g++")
-    return shutil.which(os.environ.get(variable, name)) is not None
+    on_gpu = device.type == "cuda"
+    if on_gpu and (not find_spec("triton") or torch.cuda.get_device_capability(device) < (7, 0)):
+        return False
+    variable, name = ("CC", "gcc") if on_gpu else ("CXX", "g++")
+    header = Path(sysconfig.get_path("include"), "Python.h")
+    return header.exists() and shutil.which(os.environ.get(variable, name)) is not None
 
 
 @dataclass(frozen=True)
@@ -77,9 +85,14 @@ class Backend:
         compiled = compile is True or (compile == "auto" and (on_gpu or cpu_compile_pays))
         if compiled and not has_compiler(place):
             if compile is True:
-                raise SettingError("compile", "true needs a C++ compiler; install one or use auto")
-            log.warning("No C++ compiler was found, so this run is not compiled and is slower.")
+                raise SettingError("compile", f"true needs {COMPILER}; install them or use auto")
+            log.warning("This run is not compiled, and is slower. Compiling needs %s.", COMPILER)
             compiled = False
+        if on_gpu:
+            torch.backends.cudnn.allow_tf32 = False  # Else float32 convolutions keep ten bits.
+        elif compiled:  # Compiled threads would add to an embedding's gradient in a racing order.
+            torch.use_deterministic_algorithms(True, warn_only=True)
+            torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
         return cls(place, precision, compiled, graphed=on_gpu and compile is not False)
 
     @property

@@ -1,5 +1,6 @@
 """CUDA graphs: a function's kernels, recorded once and then replayed with one launch."""
 
+import gc
 from collections.abc import Callable
 from typing import Any
 
@@ -43,6 +44,7 @@ class Graphed:
 
     def _record(self, chunks: tuple[Chunk, ...]) -> None:
         self.chunks = [chunk.map(torch.clone) for chunk in chunks]
+        gc.collect()  # An earlier run's graph, collected during the recording, would spoil it.
         # The thread that makes data pins memory meanwhile, which the default mode forbids.
         with torch.cuda.graph(self.graph, stream=self.stream, capture_error_mode="thread_local"):
             self.result = self.function(*self.chunks)
