@@ -100,3 +100,10 @@ def test_position_gives_a_source_no_advantage(make):
 def test_fixed_rounds():
     assert play(RoundRobin(3, rng()), float, 5).tolist() == [0, 1, 2, 0, 1]
     assert play(Oracle(5, rng(), noise_sources=3), float, 5).tolist() == [0, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("make", RESCALING)
+def test_the_defaults_favour_the_best_of_32_sources_within_a_paper_run(make):
+    noise = rng(1)
+    choices = play(make(32, rng()), lambda source: noise.normal(source == 5, 0.3), 5000)
+    assert (choices[4000:] == 5).mean() > 0.25

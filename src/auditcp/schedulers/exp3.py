@@ -65,7 +65,7 @@ class Exp3S(Exp3):
         gamma: float = 0.07,
         eta: float | None = None,
         feed: str = "quantile",
-        alpha: float = 0.001,
+        alpha: float = 0.0001,
     ) -> None:
         super().__init__(sources, rng, gamma, eta, feed)
         self.alpha = number("alpha", alpha, 0, 1, exclusive=True)
