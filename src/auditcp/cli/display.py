@@ -62,6 +62,8 @@ def show_result(result: dict[str, Any], folder: Path | None) -> None:
         _show_training(result, console)
     else:
         _show_numbers(result, console)
+    if result.get("seal_broken"):
+        print("This experiment breaks the seal on purpose: its reward panel certifies nothing.")
     if folder is not None:
         print(f"Files: {folder}")
 

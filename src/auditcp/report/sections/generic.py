@@ -6,6 +6,7 @@ from auditcp.report import stats
 from auditcp.report.compare import GROUP, SEEDS
 from auditcp.report.content import Cell, Column, Section, Table
 from auditcp.report.groups import Group
+from auditcp.report.sections.boundary import unpaired
 
 
 def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
@@ -18,5 +19,4 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     ]
     columns = [Column("quantity", "quantity"), GROUP, SEEDS, Column("value", "value", ".4g")]
     table = Table("results", "Results", "Mean ± sd over n seeds.", columns, rows)
-    unpaired = "This experiment has no paired differences, so --against changes nothing."
-    return Section([table], [unpaired] if against else [])
+    return Section([table], unpaired(against))
