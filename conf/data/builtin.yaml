@@ -1,2 +1,3 @@
 _target_: auditcp.data.builtin.Builtin
 noise_sources: 8
+noise: uniform # uniform, skewed or shuffled

@@ -16,8 +16,8 @@ MAX_FAMILIES = 4096
 class Files(Data):
     """`path` is a folder of `FAMILY.npz` pools, or one such file."""
 
-    def __init__(self, path: str, noise_sources: int) -> None:
-        super().__init__(noise_sources)
+    def __init__(self, path: str, noise_sources: int, noise: str = "uniform") -> None:
+        super().__init__(noise_sources, noise)
         try:
             self.pools = _load(tuple((file, _version(file)) for file in _pool_files(Path(path))))
         except (DataError, OSError) as error:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditcp.data.canvas import Examples
-from auditcp.data.noise import uniform_noise
-from auditcp.data.sources import GeneratedSource, Role, Source
+from auditcp.data.noise import NOISE_KINDS, noise_sources
+from auditcp.data.sources import Role, Source
 from auditcp.seeds import random_stream
-from auditcp.settings import SettingError, whole
+from auditcp.settings import SettingError, one_of, whole
 
 MAX_NOISE_SOURCES = 4096
 MAX_PANEL_UNITS = 1_000_000
@@ -71,8 +71,9 @@ class Split:
 class Data(ABC):
     """Learnable families, to which `noise_sources` unlearnable ones are added."""
 
-    def __init__(self, noise_sources: int) -> None:
+    def __init__(self, noise_sources: int, noise: str = "uniform") -> None:
         self.noise_sources = whole("noise_sources", noise_sources, 0, MAX_NOISE_SOURCES)
+        self.noise = one_of("noise", noise, NOISE_KINDS)
 
     @abstractmethod
     def names(self) -> list[str]:
@@ -98,9 +99,6 @@ class Data(ABC):
             # Every policy sets the same units aside, so that all train on the same stream.
             "reward": np.full(count, max(sizes.reward, sizes.slice)),
         }
-        # No file's name holds a slash, so no family can share a noise source's name or stream.
-        noise = [
-            GeneratedSource(f"noise/{index}", seed, uniform_noise)
-            for index in range(self.noise_sources)
-        ]
-        return Split(self.families(seed, demand), noise, sizes, demand)
+        families = self.families(seed, demand)
+        noise = noise_sources(self.noise, self.noise_sources, seed, families)
+        return Split(families, noise, sizes, demand)
