@@ -18,11 +18,18 @@ ALLOWED = {
     "models": {"numpy", "torch", "audit", "data"},
     "rewards": {"numpy", "torch", "audit", "data", "models", "schedulers", "training"},
     "training": {"numpy", "torch", "audit", "data", "models", "rewards", "schedulers"},
+    "sheets": {"numpy"},
+    "tails": {"numpy", "scipy"},
 }
 
 
-def imported(folder):
-    for file in folder.rglob("*.py"):
+def imported(layer):
+    """The top-level names that a layer imports, whether it is a folder or one module."""
+    return {name.removeprefix("auditcp.").split(".")[0] for name in modules(layer)}
+
+
+def modules(layer):
+    for file in [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]:
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
                 yield from (alias.name for alias in node.names)
@@ -32,5 +39,8 @@ def imported(folder):
 
 @pytest.mark.parametrize("layer", ALLOWED)
 def test_a_layer_imports_only_what_lies_beneath_it(layer):
-    used = {name.removeprefix("auditcp.").split(".")[0] for name in imported(PACKAGE / layer)}
-    assert used - sys.stdlib_module_names - INNER - {layer} <= ALLOWED[layer]
+    assert imported(layer) - sys.stdlib_module_names - INNER - {layer} <= ALLOWED[layer]
+
+
+def test_the_api_lies_beneath_the_command_line():
+    assert "cli" not in imported("api")
