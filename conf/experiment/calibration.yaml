@@ -1,7 +1,7 @@
 # @package _global_
 # Section 7.6: one temperature, fitted on the reward panel and judged on the held-back one.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.calibration.Calibration

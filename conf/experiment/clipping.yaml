@@ -1,7 +1,7 @@
 # @package _global_
 # Proposition 1: signed and clipped progress, while two families take turns.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.clipping.Clipping

@@ -1,7 +1,7 @@
 # @package _global_
 # Section 7.3: how a panel's largest error over a class of models falls with its size.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.concentration.Concentration

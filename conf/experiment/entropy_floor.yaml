@@ -1,7 +1,7 @@
 # @package _global_
 # Theorem 3: what progress and prediction error pay for training on noise.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.entropy_floor.EntropyFloor

@@ -1,7 +1,7 @@
 # @package _global_
 # Proposition 3: full-batch training on the reward panel, which breaks the seal.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.memorization.Memorization

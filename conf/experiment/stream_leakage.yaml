@@ -1,7 +1,7 @@
 # @package _global_
 # Proposition 2: progress on the family just trained, against progress on all.
 defaults:
-  - override /policy: experiment/scripted
+  - override /policy: ../scripted
 
 experiment:
   _target_: auditcp.experiments.stream_leakage.StreamLeakage
