@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import auditcp
-from auditcp.runs.code import source_files
+from auditcp.runs.code import is_installed, source_files
 
 PACKAGE = Path(auditcp.__file__).parent
 CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parents[1] / "conf"
@@ -55,8 +55,7 @@ def _user_modules(targets: Iterable[str]) -> dict[str, Path]:
     return {
         module.replace(".", "/") + ("/__init__.py" if path.stem == "__init__" else ".py"): path
         for module, path in source_files(targets).items()
-        if not path.is_relative_to(PACKAGE)
-        and {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+        if not path.is_relative_to(PACKAGE) and not is_installed(path)
     }
 
 

@@ -32,7 +32,7 @@ def source_files(targets: Iterable[str]) -> dict[str, Path]:
         if spec is None or spec.origin is None or not spec.origin.endswith(".py"):
             continue
         path = Path(spec.origin)
-        if package in own or not _is_installed(path):
+        if package in own or not is_installed(path):
             files[name] = path
             pending.extend(_imports(path.read_bytes(), spec.parent or ""))
     return dict(sorted(files.items()))
@@ -43,7 +43,7 @@ def digests(targets: Iterable[str]) -> dict[str, str]:
     return {name: _digest(path.read_bytes()) for name, path in source_files(targets).items()}
 
 
-def _is_installed(path: Path) -> bool:
+def is_installed(path: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
 
 

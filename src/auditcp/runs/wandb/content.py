@@ -1,9 +1,10 @@
 """What W&B is told about a run: names, settings and numbers. Paths and messages stay here."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from auditcp.runs.folder import Spec, run_id
+from auditcp.runs.trees import leaves
 
 NOT_FIGURES = ("format", "id", "config", "environments")
 
@@ -16,7 +17,7 @@ def group(spec: Spec) -> str:
 
 def display_name(spec: Spec) -> str:
     """Spells out the single settings that were overridden, as `recipe.lr=0.003`."""
-    settings = dict(_leaves(spec.identity["settings"], "", "."))
+    settings = {".".join(key): v for key, v in leaves(spec.identity["settings"], _is_numeric)}
     asked = {text.lstrip("+").partition("=")[0] for text in spec.overrides} | {"seed"}
     shown = sorted(asked.intersection(settings), key=lambda key: (key == "seed", key))
     return " ".join([_label(spec), *(f"{key}={settings[key]}" for key in shown)])
@@ -48,20 +49,9 @@ def _label(spec: Spec) -> str:
 
 
 def _numbers(tree: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in _leaves(tree, "", "/") if _is_numeric(value)}
+    return {"/".join(key): v for key, v in leaves(tree, _is_numeric) if _is_numeric(v)}
 
 
 def _is_numeric(value: object) -> bool:
     items = value if isinstance(value, list) else [value]
     return all(isinstance(item, int | float) for item in items)
-
-
-def _leaves(node: object, path: str, separator: str) -> Iterator[tuple[str, Any]]:
-    """A list of numbers is one leaf."""
-    if isinstance(node, list) and not _is_numeric(node):
-        node = dict(enumerate(node))
-    if isinstance(node, dict):
-        for key, child in node.items():
-            yield from _leaves(child, f"{path}{separator}{key}" if path else key, separator)
-    else:
-        yield path, node
