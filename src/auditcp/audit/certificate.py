@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,15 @@ class Certificate:
     """The bounds hold even if this was picked, by these figures, as the best of so many."""
     sample: dict[str, Any]
     """All that the bounds read of the units' gains, which are divided by `max_loss`."""
+
+    def __str__(self) -> str:
+        """The claim in words. Its bound is rounded down."""
+        bound = float(Context(4, ROUND_FLOOR).create_decimal(self.lower_bound))
+        measured = f"The gain on {self.n:,} held-back unit{'s' * (self.n != 1)} is {self.gain:.4g}."
+        if bound <= 0:
+            return f"{measured} That certifies no true fall (bound {bound:g})."
+        chance = 1 - Decimal(str(self.delta))
+        return f"{measured} With probability {chance} the true loss fell by at least {bound:g}."
 
     @property
     def estimate(self) -> float:

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 PROBABILITY_FLOOR = 0.01
 MAX_LOSS = -math.log(PROBABILITY_FLOOR)
@@ -11,6 +11,18 @@ MAX_LOSS = -math.log(PROBABILITY_FLOOR)
 
 Losses = NDArray[np.float64]
 """One loss for each independent unit of a panel."""
+
+FLOAT32_STEP = 2**-23
+
+
+class LossRangeError(ValueError):
+    def __init__(self, unit: int, problem: str) -> None:
+        super().__init__(unit, problem)
+        self.unit = unit
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return f"the loss of unit {self.unit} {self.problem}"
 
 
 def checked(losses: Losses, max_loss: float = MAX_LOSS) -> Losses:
@@ -20,6 +32,13 @@ def checked(losses: Losses, max_loss: float = MAX_LOSS) -> Losses:
         raise ValueError(f"expected one loss for each unit, not an array of shape {losses.shape}")
     outside = np.flatnonzero(~((losses >= 0) & (losses <= max_loss)))
     if outside.size:
-        unit = outside[0]
-        raise ValueError(f"the loss of unit {unit} is {losses[unit]}, outside [0, {max_loss:g}]")
+        unit = int(outside[0])
+        raise LossRangeError(unit, f"is {losses[unit]}, outside [0, {max_loss:.9g}]")
     return losses
+
+
+def admitted(losses: ArrayLike, max_loss: float) -> Losses:
+    """`checked`, for users' losses. One that was capped in float32 may lie a rounding too high."""
+    losses = np.asarray(losses, dtype=np.float64)
+    rounded = (losses > max_loss) & (losses <= max_loss * (1 + FLOAT32_STEP))
+    return checked(np.where(rounded, max_loss, losses), max_loss)

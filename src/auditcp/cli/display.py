@@ -3,11 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from hydra.utils import get_object
 from rich import box, progress
 from rich.console import Console
 from rich.table import Column, Table
 
+from auditcp.audit.certificate import Certificate
 from auditcp.cli.text import plain
+from auditcp.experiments.train import Train
 from auditcp.report.reading import numbers_in
 from auditcp.runs.folder import RunFolder
 from auditcp.runs.observers import Observer
@@ -69,7 +72,7 @@ def show_result(result: dict[str, Any], folder: Path | None) -> None:
 
 
 def _trains(config: dict[str, Any]) -> bool:
-    return config["experiment"]["_target_"] == "auditcp.experiments.train.Train"
+    return get_object(config["experiment"]["_target_"]) is Train
 
 
 def _show_numbers(result: dict[str, Any], console: Console) -> None:
@@ -91,7 +94,7 @@ def _show_training(result: dict[str, Any], console: Console) -> None:
         values = (result[key].get(figure) for key in COLUMNS.values())
         table.add_row(figure, *("" if value is None else f"{value:.3f}" for value in values))
     console.print(table)
-    print(_claim(certificate))
+    print(Certificate(**certificate))
     if accounting := result.get("accounting"):
         print(
             "Rewards total {reward_total:.4f}; the reward panel gained {panel_gain:.4f}; "
@@ -100,14 +103,4 @@ def _show_training(result: dict[str, Any], console: Console) -> None:
     print(
         f"Noise took {result['noise_share']:.1%} of {result['config']['steps']:,} steps. "
         f"The run took {timing['total_s']:.1f} s, {timing['train_s']:.1f} s of it training."
-    )
-
-
-def _claim(certificate: dict[str, Any]) -> str:
-    measured = f"The gain on {certificate['n']:,} held-back units is {certificate['gain']:.3f}."
-    if certificate["lower_bound"] <= 0:
-        return f"{measured} That certifies no true fall (bound {certificate['lower_bound']:.3f})."
-    return (
-        f"{measured} With probability {1 - certificate['delta']:g} the true loss fell by at least "
-        f"{certificate['lower_bound']:.3f}."
     )
