@@ -8,6 +8,7 @@ import pytest
 
 from auditcp.runs.folder import find_runs
 from tests.commands import TINY, finished, numbers
+from tests.examples.components import OWN, SLIGHT, copy_into
 from tests.launch.cluster import cluster, obstacle, slurm, until
 from tests.launch.project import Command, command, refused, succeeded
 
@@ -166,3 +167,16 @@ def test_a_job_that_dies_early_ends_the_wait_and_names_the_cause(project):
 def test_slurms_refusal_is_one_line(project):
     assert "nvalid partition" in refused(project.probe(*launcher(partition="nowhere")))
     assert project.states() == ["interrupted"]
+
+
+def test_a_users_five_components_run_as_they_were_submitted(project):
+    copy_into(project)
+    sweep = [*OWN, *SLIGHT, "steps=4", "precision=float32"]
+    succeeded(command("run", "-cd", "conf", *sweep, "out=here"))
+    succeeded(command(*project.sweep(*sweep, *launcher(partition="closed"), DETACH)))
+    for module in project.path.glob("*.py"):
+        module.unlink()
+    slurm("scontrol", "update", f"job={queue()[0]}", "partition=main")
+    until(lambda: not queue())
+    (here,) = find_runs(project.path / "here")
+    assert numbers(project.results()[0]) == numbers(here.result())

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +20,19 @@ from auditcp.cli.site import load_site
 from auditcp.cli.text import plain
 from auditcp.settings import SettingError
 
+CHECK_RESUME = "--check-resume"
+_checking = ContextVar("checking", default=False)
+
 
 def run_with_hydra(arguments: list[str]) -> None:
-    sys.argv = ["auditcp run", *arguments]
+    sys.argv = ["auditcp run", *(text for text in arguments if text != CHECK_RESUME)]
+    _checking.set(CHECK_RESUME in arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, instead of printing its own report.
     sys.path.append(str(Path.cwd()))  # For `_target_`s in the user's own folder.
     show_tracebacks("debug=true" in map(str.lower, arguments))
     with one_line_errors():
         load_site()
-        hydra.main(str(CONF), "config", version_base="1.3")(_task)()
+        hydra.main(str(CONF), "config", version_base="1.3")(_check if _checking.get() else _task)()
 
 
 @one_line_errors()  # Before Hydra sees them, and adds a line of its own.
@@ -44,6 +49,13 @@ def _task(config: DictConfig) -> None:
     run_single(asked)
 
 
+@one_line_errors()
+def _check(config: DictConfig) -> None:
+    from auditcp.cli.check_resume import show_check
+
+    show_check(request(config, HydraConfig.get()))
+
+
 def launch(
     launcher: str,
     options: dict[str, Any],
@@ -52,6 +64,8 @@ def launch(
     batch: Sequence[Sequence[str]],
 ) -> None:
     """Hydra's launcher plugins hand a sweep's overrides to this."""
+    if _checking.get():
+        raise SettingError(CHECK_RESUME, "checks one run, not a sweep")
     if not batch:
         raise SettingError("-m", "the sweep has no runs; is a range empty?")
     if master.hydra.sweep.dir != str(master.out):

@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 from auditcp.audit.certificate import UNITS_PER_FAMILY, certify
+from auditcp.audit.releases import Release
 from auditcp.data.canvas import Examples
 from auditcp.experiments.base import Workspace
-from auditcp.settings import number
+from auditcp.experiments.scalars import Scalars
+from auditcp.schedulers.base import Scheduler
+from auditcp.schedulers.fixed import Oracle
+from auditcp.settings import SettingError, number
 from auditcp.state import Stateful
 from auditcp.training.backend import read
 from auditcp.training.baselines import score_baselines
@@ -29,6 +33,19 @@ class Train(Setup):
     def __post_init__(self) -> None:
         super().__post_init__()
         number("delta", self.delta, 0, 1, exclusive=True)
+
+    def check(self) -> None:
+        families, rng = len(self.data.names()), np.random.default_rng(0)
+        scheduler = self.scheduler(families + self.data.noise_sources, rng)
+        if not isinstance(scheduler, Scheduler):
+            raise SettingError(
+                "scheduler._target_", "must build an auditcp.schedulers.base.Scheduler"
+            )
+        if not isinstance(self.release(rng), Release):
+            raise SettingError("release._target_", "must build an auditcp.audit.releases.Release")
+        if isinstance(scheduler, Oracle) and scheduler.sources != families:
+            raise SettingError("scheduler.noise_sources", "must equal data.noise_sources")
+        super().check()
 
     def fingerprint(self) -> str | None:
         return self.data.fingerprint()
@@ -57,6 +74,7 @@ class Training(Stateful):
         self.initial_weights = copy.deepcopy(rig.model.state_dict())
         self.environments: list[dict[str, Any]] = []
         self.train_s = 0.0
+        self._scalars = Scalars(self.curriculum)
         self._started = started
         self._earlier_s = 0.0
 
@@ -72,6 +90,7 @@ class Training(Stateful):
         curriculum = self.curriculum
         saved = workspace.restore()
         if saved is None:
+            self.state_dict()  # State that cannot be saved should fail now, not at the first save.
             workspace.record("monitor", self._curve_point(*read(curriculum.monitor.measure(0))))
         else:
             self.load_state_dict(saved)
@@ -82,7 +101,7 @@ class Training(Stateful):
                 start = time.perf_counter()
                 outcome = curriculum.advance()
                 self.train_s += time.perf_counter() - start
-                workspace.record("metrics", self.step_row(outcome))
+                workspace.record("metrics", self.step_row(outcome) | self._scalars.read())
                 if outcome.monitored.size:
                     workspace.record("monitor", self._curve_point(outcome.monitored))
                 workspace.checkpoint(self.state_dict, now=curriculum.step == curriculum.steps)

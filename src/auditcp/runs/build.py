@@ -19,6 +19,9 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
     if not isinstance(node, Mapping) or "_target_" not in node:
         raise SettingError(group, f"must be a component with a _target_, not {node!r}")
     target = _locate(group, node["_target_"])
+    if inspect.isabstract(target):
+        missing = ", ".join(sorted(target.__abstractmethods__))
+        raise SettingError(f"{group}._target_", f"{node['_target_']} does not define {missing}")
     signature = inspect.signature(target)
     accepted = signature.parameters
     takes_any = any(p.kind is p.VAR_KEYWORD for p in accepted.values())
@@ -28,12 +31,7 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
             raise SettingError(f"{group}.{key}", f"is not a setting of {node['_target_']}")
 
     def make(*args: Any, **given: Any) -> Any:
-        nested = {
-            key: factory(f"{group}.{key}", value)()
-            for key, value in settings.items()
-            if isinstance(value, Mapping) and "_target_" in value
-        }
-        arguments = settings | nested | given
+        arguments = {key: _built(f"{group}.{key}", v) for key, v in settings.items()} | given
         try:
             signature.bind(*args, **arguments)
         except TypeError as error:
@@ -46,6 +44,17 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
             raise
 
     return make
+
+
+def _built(name: str, value: Any) -> Any:
+    """`value`, with each node that has a `_target_` built, at any depth."""
+    if isinstance(value, list):
+        return [_built(f"{name}.{place}", item) for place, item in enumerate(value)]
+    if not isinstance(value, Mapping):
+        return value
+    if "_target_" in value:
+        return factory(name, value)()
+    return {key: _built(f"{name}.{key}", item) for key, item in value.items()}
 
 
 def taken_settings(config: Mapping[str, Any]) -> list[str]:

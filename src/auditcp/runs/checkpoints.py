@@ -71,10 +71,14 @@ class Checkpoints:
 
 def load_checkpoint(path: Path) -> Saved:
     """With the tables beside it, cut back to where they stood."""
-    content = checked_format(_unpacked(path), path)
+    content = read_checkpoint(path)
     table_file = RunFolder(path.parent).table_file
     tables = {name: read_up_to(table_file(name), mark) for name, mark in content["tables"].items()}
     return Saved(content["state"], tables)
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    return checked_format(_unpacked(path), path)
 
 
 def _unpacked(path: Path) -> Any:

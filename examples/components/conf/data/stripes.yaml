@@ -1,0 +1,7 @@
+defaults:
+  - builtin
+
+extra:
+  stripes:
+    _target_: stripes.Stripes
+    largest: 8

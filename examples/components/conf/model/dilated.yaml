@@ -1,0 +1,3 @@
+_target_: dilated.Dilated
+channels: 16
+layers: 3

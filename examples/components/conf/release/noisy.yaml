@@ -1,0 +1,2 @@
+_target_: noisy.Noisy
+noise: 0.001

@@ -1,0 +1,2 @@
+_target_: count_bonus.CountBonus
+bonus: 0.01

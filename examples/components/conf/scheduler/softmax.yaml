@@ -1,0 +1,2 @@
+_target_: softmax.Softmax
+temperature: 0.02
