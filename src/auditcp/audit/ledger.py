@@ -1,5 +1,6 @@
 """Signed accounting on one sealed panel (Definition 2 and Theorem 1)."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,12 @@ class Payment(NamedTuple):
     """The reward as it is booked."""
     released: float
     """What the scheduler is told."""
+    by_source: tuple[float, ...] = ()
+    """At a settlement, each source's part of `released`."""
+
+    def owed(self, trained: int) -> Iterable[tuple[int, float]]:
+        """The scheduler's updates: a source and its released reward."""
+        return enumerate(self.by_source) if self.by_source else [(trained, self.released)]
 
 
 class Ledger(Stateful):

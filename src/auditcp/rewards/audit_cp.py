@@ -37,5 +37,5 @@ class ClippedCp(AuditCp):
     """Never charges a regression, so forgetting and relearning pays (Proposition 1)."""
 
     def pay(self, source: int, measured: NDArray[np.float64], final: bool) -> Payment:
-        raw, released = super().pay(source, measured, final)
-        return Payment(max(0.0, raw), max(0.0, released))
+        signed = super().pay(source, measured, final)
+        return Payment(max(0.0, signed.raw), max(0.0, signed.released))

@@ -24,6 +24,7 @@ class RewardContext:
     """What a reward may use. Panels come sealed: they give losses, and no examples."""
 
     sources: int
+    steps: int
     batch_size: int
     backend: Backend
     rng: np.random.Generator

@@ -22,4 +22,4 @@ class Scheduler(Stateful, ABC):
 
     @abstractmethod
     def update(self, source: int, reward: float) -> None:
-        """Learn what the last choice paid."""
+        """Learn what the last choice paid. A settlement calls this once for every source."""

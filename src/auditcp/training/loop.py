@@ -60,7 +60,8 @@ class Curriculum(Stateful):
         )
 
         payment = self.reward.pay(source, measured, final=self.step == self.steps)
-        self.scheduler.update(source, payment.released)
+        for paid, released in payment.owed(source):
+            self.scheduler.update(paid, released)
         self.reward_total += payment.raw
         self.released_total += payment.released
         return Outcome(source, float(train_loss), payment, monitored)

@@ -140,9 +140,5 @@ class Setup:
         def ledger(losses: Measure) -> Ledger:
             return Ledger(self.release(self._stream("release", next(accounts))), *read(losses()))
 
-        rng = self._stream("reward")
-        return self.reward(
-            RewardContext(
-                len(split.sources), self.batch_size, backend, rng, panel, source_slice, ledger
-            )
-        )
+        sizes, rng = (len(split.sources), self.steps, self.batch_size), self._stream("reward")
+        return self.reward(RewardContext(*sizes, backend, rng, panel, source_slice, ledger))

@@ -1,0 +1,4 @@
+# @package _global_
+defaults:
+  - override /reward: source_cp
+  - override /scheduler: progress
