@@ -32,9 +32,9 @@ def certify(
 
 def _conditions(certificate: certificates.Certificate) -> str:
     use = (
-        f"apart from a pick of one among {certificate.candidates:,} candidates"
+        f"only a pick among {certificate.candidates:,} models"
         if certificate.candidates > 1
-        else "and no pick among models (--candidates N pays for one)"
+        else "nor a pick among models (see --candidates)"
     )
     shown = certificate.lower_bound > 0
     return f"""\

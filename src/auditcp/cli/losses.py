@@ -52,19 +52,18 @@ def _join(
     before: LossFile, ours: Sequence[str], after: LossFile, theirs: Sequence[str]
 ) -> NDArray[np.intp]:
     """For each row of `before`, the row of `after` with its id."""
-    places = _places(after, theirs)
-    order = np.array([places.get(name, -1) for name in ours], np.intp)
-    matches = np.bincount(order + 1, minlength=len(theirs) + 1)
-    if matches[0] or (matches[1:] != 1).any():
-        _places(before, ours)
-        file, other, ids, unmatched = (
-            (before, after, ours, order < 0)
-            if matches[0]
-            else (after, before, theirs, matches[1:] == 0)
-        )
-        index = int(unmatched.argmax())
-        raise file.error(index, f"the id {ids[index][:60]!r} is not in {other.path}")
-    return order
+    # Sorting 64-bit hashes takes a fraction of the time of a million look-ups in a dict.
+    left, right = (np.fromiter(map(hash, ids), np.int64, len(ids)) for ids in (ours, theirs))
+    by_left, by_right = left.argsort(), right.argsort()
+    keys = left[by_left]
+    if np.array_equal(keys, right[by_right]) and np.diff(keys).all() and hash("") not in keys:
+        return by_right[by_left.argsort()]
+    here, there = _places(before, ours), _places(after, theirs)
+    for file, own, other, others in ((before, here, after, there), (after, there, before, here)):
+        for name, index in own.items():
+            if name not in others:
+                raise file.error(index, f"the id {name[:60]!r} is not in {other.path}")
+    return np.array([there[name] for name in ours])
 
 
 def _places(file: LossFile, ids: Sequence[str]) -> dict[str, int]:
