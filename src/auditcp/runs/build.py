@@ -18,7 +18,7 @@ def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
     """A callable that builds `node`'s `_target_`. Its errors name settings as `group.key`."""
     if not isinstance(node, Mapping) or "_target_" not in node:
         raise SettingError(group, f"must be a component with a _target_, not {node!r}")
-    target = _locate(group, node["_target_"])
+    target = locate(group, node["_target_"])
     if inspect.isabstract(target):
         missing = ", ".join(sorted(target.__abstractmethods__))
         raise SettingError(f"{group}._target_", f"{node['_target_']} does not define {missing}")
@@ -59,7 +59,7 @@ def _built(name: str, value: Any) -> Any:
 
 def taken_settings(config: Mapping[str, Any]) -> list[str]:
     """The top-level settings that the experiment's constructor names."""
-    accepted = inspect.signature(_locate("experiment", config["experiment"]["_target_"])).parameters
+    accepted = inspect.signature(locate("experiment", config["experiment"]["_target_"])).parameters
     return [key for key in config if key in accepted and key not in config["experiment"]]
 
 
@@ -74,7 +74,7 @@ def build_experiment(config: Mapping[str, Any]) -> Experiment:
     return factory("experiment", config["experiment"])(**given)
 
 
-def _locate(group: str, name: str) -> Any:
+def locate(group: str, name: str) -> Any:
     try:
         target = get_object(str(name))
     except (ImportError, ValueError) as error:
