@@ -16,9 +16,9 @@ class CountBonus(AuditCp):
         self.visits = np.zeros(context.sources)
 
     def pay(self, source: int, measured: np.ndarray, final: bool) -> Payment:
-        raw, released = super().pay(source, measured, final)
+        paid = super().pay(source, measured, final)
         self.visits[source] += 1
-        return Payment(raw, released + self.bonus / float(self.visits[source]))
+        return Payment(paid.raw, paid.released + self.bonus / float(self.visits[source]))
 
     def scalars(self) -> dict[str, float]:
         return {"unvisited": float((self.visits == 0).sum())}

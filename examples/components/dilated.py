@@ -17,10 +17,11 @@ class Dilated(PaddedModel):
         self.head = nn.Conv2d(channels, CLASSES, 1)
 
     def forward(self, inputs: Tensor, sources: Tensor) -> Tensor:
-        features = self.stem(one_hot(inputs)) + self.source(sources)[:, :, None, None]
+        cells = one_hot(inputs)
+        features = self.stem(cells) + self.source(sources)[:, :, None, None]
         for layer in self.layers:
             features = features + layer(features.relu())
-        return self.head(features)
+        return self.head(features) + 3 * cells  # It starts by copying, padding included.
 
     def scalars(self) -> dict[str, Tensor]:
         return {"head_norm": self.head.weight.detach().norm()}

@@ -5,7 +5,7 @@ from auditcp.schedulers.base import Scheduler
 
 
 class Softmax(Scheduler):
-    """Prefers the sources whose recent rewards are high."""
+    """Prefers the sources whose recent rewards are high, and gives none up."""
 
     state = ("values",)
 
@@ -15,7 +15,7 @@ class Softmax(Scheduler):
         self.values = np.zeros(sources)
 
     def chances(self) -> np.ndarray:
-        return softmax(self.values / self.temperature)
+        return 0.7 * softmax(self.values / self.temperature) + 0.3 / self.sources
 
     def choose(self) -> int:
         return int(self.rng.choice(self.sources, p=self.chances()))
