@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from auditcp.data import files
 from auditcp.data.files import Files
+from auditcp.data.formats import folders
 from auditcp.settings import SettingError
 from tests.samples import random_grids
 
@@ -55,12 +55,17 @@ def test_an_edited_file_is_read_again(tmp_path):
         (GRIDS[:4], "5 inputs but 4 outputs"),
         (GRIDS[:, :20], r"shape \[n, 30, 30\]"),
         (GRIDS[:0], r"shape \[n, 30, 30\]"),
-        (GRIDS.astype(object), "allow_pickle=False"),
+        (GRIDS.astype(object), "outputs is pickled"),
     ],
 )
 def test_a_bad_pool_is_refused_by_file_and_place(tmp_path, outputs, message):
     with pytest.raises(SettingError, match=rf"path: .*a\.npz: .*{message}"):
         fingerprint(tmp_path, inputs=GRIDS, outputs=outputs)
+
+
+def test_pairs_with_one_task_label_are_one_unit(tmp_path):
+    fingerprint(tmp_path, inputs=GRIDS, outputs=GRIDS, tasks=list("xyxzy"))
+    assert Files(str(tmp_path), 0).pools.pools[0].units.tolist() == [0, 1, 0, 2, 1]
 
 
 def test_a_missing_array_is_named(tmp_path):
@@ -77,6 +82,6 @@ def test_a_truncated_file_is_refused(tmp_path, kept):
 
 
 def test_the_unpacked_size_is_limited(tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", GRIDS.nbytes)
-    with pytest.raises(SettingError, match="unpack to"):
+    monkeypatch.setattr(folders, "MAX_UNPACKED_BYTES", GRIDS.nbytes)
+    with pytest.raises(SettingError, match="GiB unpacked; the limit"):
         fingerprint(tmp_path, save=np.savez_compressed)

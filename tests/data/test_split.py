@@ -10,7 +10,6 @@ from auditcp.data.builtin import Builtin
 from auditcp.data.canvas import Pairs
 from auditcp.data.files import Files
 from auditcp.data.split import PanelSizes
-from auditcp.settings import SettingError
 from tests.samples import random_grids
 
 SIZES = PanelSizes(reward=2, slice=4, monitor=3, held_back=30)
@@ -97,15 +96,18 @@ def test_panels_hold_no_noise_and_do_not_depend_on_it():
         assert keys(getattr(quiet, panel)().outputs) == keys(getattr(noisy, panel)().outputs)
 
 
-def test_each_held_back_units_family_is_drawn_at_random(pools):
-    counts = [
-        (pools.split(seed, SIZES).held_back_panel().sources == 0).sum() for seed in range(200)
-    ]
+def test_each_held_back_units_family_is_drawn_at_random(tmp_path):
+    for seed, name in enumerate("abc"):
+        inputs = random_grids(np.random.default_rng(seed), 100)
+        np.savez(tmp_path / name, inputs=inputs, outputs=inputs)
+    data = Files(str(tmp_path), 0)
+    counts = [(data.split(seed, SIZES).held_back_panel().sources == 0).sum() for seed in range(200)]
     binomial = stats.binom(30, 1 / 3)
     assert np.mean(counts) == pytest.approx(binomial.mean(), rel=0.06)
     assert np.var(counts) == pytest.approx(binomial.var(), rel=0.3)
 
 
-def test_a_pool_too_small_for_its_panels_is_refused(pools):
-    with pytest.raises(SettingError, match=r"panels: family '.' has \d+ distinct inputs"):
-        pools.split(0, PanelSizes(2, 4, 3, held_back=400))
+def test_families_that_share_their_units_divide_them(pools):
+    found = roles(pools.split(0, PanelSizes(2, 4, 3, held_back=400)), trained=300)
+    assert 30 < len(found["held_back"]) == len(set(found["held_back"])) < 150 / 2
+    assert set(found["held_back"]).isdisjoint(found["train"])

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from auditcp.cli import tails
+from auditcp.cli import data, tails
 
 app = typer.Typer(
     help="Curriculum learning paid by signed progress on a sealed audit panel.",
@@ -124,54 +124,7 @@ def certify(
     certify(before, after, max_loss, candidates, delta, as_json)
 
 
-data = typer.Typer(help="Validate, draw or convert sources.", no_args_is_help=True)
-app.add_typer(data, name="data")
-
-Sources = Annotated[Path, typer.Argument(metavar="PATH", help="A file or folder of sources.")]
-Generators = Annotated[
-    list[str] | None, typer.Option(metavar="NAME", help="A generator to use; may be repeated.")
-]
-Pairs = Annotated[int | None, typer.Option(metavar="N", help="Pairs per family.")]
-
-
-@data.command("check")
-def check_data(
-    path: Sources, generators: Generators = None, pairs: Pairs = None, as_json: Json = False
-) -> None:
-    """Validate sources, and say what a run would make of them."""
-    from auditcp.cli.data import check
-
-    check(path, generators=generators or [], pairs=pairs, as_json=as_json)
-
-
-@data.command("show")
-def show_data(
-    path: Sources,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="The picture to write.")] = None,
-    family: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A family to draw; may be repeated.")
-    ] = None,
-    pairs: Pairs = None,
-) -> None:
-    """Draw pairs from each family."""
-    from auditcp.cli.data import show
-
-    show(path, out=out, families=family or [], pairs=pairs)
-
-
-@data.command("import")
-def import_data(
-    path: Sources,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write pools to.")],
-    generators: Generators = None,
-    pairs: Pairs = None,
-) -> None:
-    """Convert sources to pools."""
-    from auditcp.cli.data import import_
-
-    import_(path, out=out, generators=generators or [], pairs=pairs)
-
-
+app.add_typer(data.app, name="data")
 app.add_typer(tails.app, name="tails")
 
 

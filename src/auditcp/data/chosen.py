@@ -3,7 +3,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from auditcp.data.sources import Source
-from auditcp.data.split import Data, Demand
+from auditcp.data.split import Data, Demand, Supply
 from auditcp.settings import SettingError, one_of
 
 
@@ -11,12 +11,16 @@ class Chosen(Data):
     """Some of another's families, by name."""
 
     def __init__(self, data: Data, names: Sequence[str]) -> None:
-        super().__init__(data.noise_sources)
+        super().__init__(data.noise_sources, data.noise)
         self.data = data
         self.places = [data.names().index(name) for name in names]
 
     def names(self) -> list[str]:
         return [self.data.names()[place] for place in self.places]
+
+    def supply(self) -> Supply | None:
+        every = self.data.supply()
+        return every and every._replace(units=[every.units[place] for place in self.places])
 
     def families(self, seed: int, demand: Demand) -> list[Source]:
         spread = np.equal.outer(self.places, range(len(self.data.names())))

@@ -1,63 +1,67 @@
 """Families that are read from the user's files."""
 
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 
-from auditcp.data.npz import DataError, read_pairs, unpacked_bytes
-from auditcp.data.pools import Pools
-from auditcp.data.sources import Source
-from auditcp.data.split import Data, Demand
-from auditcp.settings import SettingError
+from auditcp.data import cache
+from auditcp.data.fitting import FEWEST_UNITS
+from auditcp.data.formats.folders import Search, listing
+from auditcp.data.formats.reading import MAX_PAIRS, DataError, Findings
+from auditcp.data.generators.checkout import is_checkout
+from auditcp.data.notices import left_out, some, tell
+from auditcp.data.pools import PANEL_FAMILIES, Pooled, Pools
+from auditcp.data.store import cached_pools
+from auditcp.settings import SettingError, whole
 
-MAX_UNPACKED_BYTES = 16 * 2**30
-MAX_FAMILIES = 4096
 
+class Files(Pooled):
+    """`path` is a file or folder in any of the formats of docs/data.md."""
 
-class Files(Data):
-    """`path` is a folder of `FAMILY.npz` pools, or one such file."""
-
-    def __init__(self, path: str, noise_sources: int, noise: str = "uniform") -> None:
-        super().__init__(noise_sources, noise)
+    def __init__(
+        self,
+        path: str,
+        noise_sources: int,
+        noise: str = "uniform",
+        min_units: int = FEWEST_UNITS,
+        panel_families: int = PANEL_FAMILIES,
+    ) -> None:
+        super().__init__(noise_sources, noise, panel_families)
+        whole("min_units", min_units, 0, MAX_PAIRS)
         try:
-            self.pools = _load(tuple((file, _version(file)) for file in _pool_files(Path(path))))
-        except (DataError, OSError) as error:
+            every = read_files(Path(path))
+        except DataError as error:
             raise SettingError("path", str(error)) from error
-
-    def names(self) -> list[str]:
-        return [pool.name for pool in self.pools.pools]
-
-    def families(self, seed: int, demand: Demand) -> list[Source]:
-        return self.pools.split(seed, demand)
-
-    def fingerprint(self) -> str:
-        return self.pools.fingerprint
-
-
-def _pool_files(path: Path) -> list[Path]:
-    if not path.exists():
-        raise DataError(f"{path} does not exist")
-    found = path.iterdir() if path.is_dir() else [path]
-    files = [f for f in found if f.suffix.lower() == ".npz" and not f.name.startswith(".")]
-    if not files:
-        raise DataError(f"{path} holds no .npz pool")
-    if len(files) > MAX_FAMILIES:
-        raise DataError(f"{path} holds {len(files):,} pools; the limit is {MAX_FAMILIES:,}")
-    if len({file.stem for file in files}) < len(files):
-        raise DataError(f"{path} holds two pools whose names differ only in the suffix's case")
-    return sorted(files, key=lambda file: (file.stem.lower(), file.stem))
+        small = every.smaller_than(min_units)
+        if len(small) == len(every.pools):
+            problem = f"no family in {path} has {min_units:,} independent units (data.min_units)"
+            raise SettingError("path", f"{problem}; pairs that share an input or a task are one")
+        self.pools = every.without(small)
+        if missing := left_out(every.notes):
+            tell(f"Left out of the data: {missing}. `auditcp data check` gives the reasons.")
+        if small:
+            tell(f"Left out, with under {min_units:,} independent units: {some(small)}.")
 
 
-def _version(file: Path) -> tuple[int, int, int]:
-    status = file.stat()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+def read_files(path: Path) -> Pools:
+    """From the cache, unless a file has been added, removed or changed."""
+    path = path.resolve() if path.is_dir() else path.absolute()
+    if is_checkout(path):
+        raise DataError(f"{path} holds ARC-TGI's generators, which data=arc_tgi runs")
+    search = Search(path, Findings())
+    pools = cached_pools(
+        cache.entry(".pools", str(path)),
+        search.families(),
+        search.findings.notes,
+        search.listings,
+        _unchanged,
+    )
+    if not pools.pools:
+        reasons = "; ".join(f"{note.place}: {note.what}" for note in pools.notes[:3])
+        raise DataError(f"every pair in {path} is left out ({reasons})")
+    return pools
 
 
-@lru_cache(maxsize=2)
-def _load(versions: tuple[tuple[Path, tuple[int, int, int]], ...]) -> Pools:
-    """Read once for all the runs of a process, and again if a file changes."""
-    files = [file for file, _ in versions]
-    size = sum(map(unpacked_bytes, files))
-    if size > MAX_UNPACKED_BYTES:
-        limit = MAX_UNPACKED_BYTES // 2**30
-        raise DataError(f"the pools unpack to {size / 2**30:.1f} GiB; the limit is {limit} GiB")
-    return Pools({file.stem: read_pairs(file) for file in files})
+def _unchanged(listings: dict[str, object]) -> bool:
+    with suppress(DataError):
+        return all(listing(Path(place)) == entries for place, entries in listings.items())
+    return False

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditcp.data.canvas import Pairs, join
+from auditcp.data.formats.reading import folded
 from auditcp.seeds import random_stream
 
 Role = Literal["held_back", "monitor", "reward"]
@@ -84,4 +85,5 @@ class PoolSource(Source):
         return self.pairs.take(self._order(block)[rows])
 
     def _shuffle(self, block: int) -> NDArray[np.int64]:
-        return random_stream(self.seed, "train", self.name, block).permutation(self.training_rows)
+        rng = random_stream(self.seed, "train", folded(self.name), block)
+        return rng.permutation(self.training_rows)

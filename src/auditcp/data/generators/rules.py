@@ -1,0 +1,180 @@
+"""Pairs that all follow one rule, from a generator that draws a new rule for every task.
+
+One task is the anchor, and the rule is `transform_input` with the anchor's variables. Another task
+is kept only if the rule gives all its outputs, so every pair is as the generator made it.
+"""
+
+import copy
+import inspect
+import random
+from collections import Counter
+from collections.abc import Callable
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from auditcp.data.canvas import SIDE
+from auditcp.data.formats.grids import Oversized, Tray, canvas
+from auditcp.seeds import random_stream
+
+PAIRS_PER_TASK = 4
+"""A task is one unit however many pairs it has, so more tasks are worth more than more pairs."""
+ANCHORS = 8
+TRIAL_TASKS = 12
+REPLAYED_TASKS = 4
+PATIENCE = 48
+"""Tasks in a row that add nothing, before an anchor is given up."""
+
+UNSEEDED = "cannot be seeded"
+FAILS = "fails"
+UNSTABLE = "has no stable rule"
+REPEATS = "has too few distinct inputs"
+
+
+class Unfit(Exception):
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(reason, detail)
+        self.reason, self.detail = reason, detail
+
+
+class Task(NamedTuple):
+    generator: Any
+    variables: Any
+    inputs: list[Any]
+    pairs: list[tuple[bytes, bytes]]
+
+
+class Harvest(NamedTuple):
+    tray: Tray
+    remarks: list[str]
+
+
+class Drawer:
+    """`build` makes a generator. `tick` is called before each piece of its work."""
+
+    def __init__(
+        self, build: Callable[[], Any], name: str, seed: int, tick: Callable[[], None]
+    ) -> None:
+        self._build, self._name, self._seed, self._tick = build, name, seed, tick
+        self._errors: Counter[str] = Counter()
+
+    def harvest(self, pairs: int) -> Harvest:
+        """Of the anchors that give too few pairs, the best explains the failure."""
+        first = self._first_tasks()
+        failures = []
+        for number, anchor in enumerate(first[:ANCHORS]):
+            if anchor is None:
+                continue
+            agreeing = sum(self._agrees(anchor, trial) for trial in first[ANCHORS:])
+            # Where the variables hardly matter to the rule, they stay free and add variety.
+            for pinned in [None, number] if 2 * agreeing >= TRIAL_TASKS else [number]:
+                tray, skipped = self._fill(anchor, pinned, pairs)
+                if len(tray) == pairs:
+                    return Harvest(tray, self._remarks(skipped))
+                failures.append((len(tray), skipped.most_common(1)[0][0]))
+        most, reason = max(failures, default=(0, FAILS))
+        if reason == FAILS:
+            raise Unfit(FAILS, self._errors.most_common(1)[0][0])
+        raise Unfit(reason, f"it gave {most:,} of {pairs:,} pairs")
+
+    def _first_tasks(self) -> list[Task | None]:
+        tasks = [self._draw(number) for number in range(ANCHORS + TRIAL_TASKS)]
+        for number, first in enumerate(tasks[:REPLAYED_TASKS]):
+            again = self._draw(number)
+            if (first and first.pairs) != (again and again.pairs):
+                raise Unfit(UNSEEDED, "one seed gave two different tasks")
+        return tasks
+
+    def _fill(self, anchor: Task, pinned: int | None, pairs: int) -> tuple[Tray, Counter[str]]:
+        tray, seen, idle = Tray(), set[bytes](), 0
+        skipped: Counter[str] = Counter()
+        for number in count(ANCHORS + TRIAL_TASKS):
+            if len(tray) == pairs or idle == PATIENCE or number > 4 * (pairs + PATIENCE):
+                break
+            task = self._draw(number, pinned)
+            if task is None or not self._agrees(anchor, task):
+                skipped[UNSTABLE if task else FAILS] += 1
+                idle += 1
+                continue
+            # A repeated input would join its two tasks into one unit.
+            new = [pair for pair in dict(task.pairs).items() if pair[0] not in seen]
+            new = new[: min(PAIRS_PER_TASK, pairs - len(tray))]
+            seen.update(before for before, _ in new)
+            tray.add_task(new)
+            idle = 0 if new else idle + 1
+            skipped[REPEATS] += not new
+        return tray, skipped
+
+    def _remarks(self, skipped: Counter[str]) -> list[str]:
+        if not skipped[FAILS]:
+            return []
+        return [f"fails on {skipped[FAILS]:,} of its draws: {self._errors.most_common(1)[0][0]}"]
+
+    def _draw(self, number: int, pinned: int | None = None) -> Task | None:
+        """Task `number`. If `pinned`, it replays that task up to its first input.
+
+        Generators draw their variables first, so the two tasks then have the same ones.
+        """
+        self._tick()
+        self._reseed(number if pinned is None else pinned)
+        try:
+            generator = self._build()
+            if pinned is not None:
+                self._diverge_at_first_input(generator, number)
+            variables, data = generator.create_grids()
+            return Task(generator, variables, *_usable([*data["train"], *data["test"]]))
+        except Exception as error:
+            self._errors[f"{type(error).__name__}: {error}"[:160]] += 1
+            return None
+
+    def _diverge_at_first_input(self, generator: Any, number: int) -> None:
+        def first(*args: Any, **options: Any) -> Any:
+            del generator.create_input
+            self._reseed(number)
+            return generator.create_input(*args, **options)
+
+        generator.create_input = first
+
+    def _agrees(self, anchor: Task, task: Task | None) -> bool:
+        self._tick()
+        try:
+            return task is not None and all(
+                _by_the_rule(anchor, grid) == after
+                for grid, (_, after) in zip(task.inputs, task.pairs, strict=True)
+            )
+        except Exception:
+            return False
+
+    def _reseed(self, number: int) -> None:
+        _seed_globals(int(random_stream(self._seed, "task", self._name, number).integers(2**32)))
+
+
+def _seed_globals(seed: int) -> None:
+    random.seed(f"not NumPy's {seed}")  # The two libraries have the same algorithm.
+    np.random.seed(seed)  # noqa: NPY002
+
+
+def _by_the_rule(anchor: Task, grid: Any) -> bytes:
+    _seed_globals(0)  # A transform that tosses a coin is a rule only if it always falls one way.
+    transform = anchor.generator.transform_input
+    takes_variables = len(inspect.signature(transform).parameters) > 1
+    variables = [copy.copy(anchor.variables)] if takes_variables else []
+    return _laid(transform(np.array(grid), *variables))
+
+
+def _laid(grid: Any, place: str = "a grid") -> bytes:
+    return canvas(np.asarray(grid).tolist(), place)
+
+
+def _usable(pairs: list[Any]) -> tuple[list[Any], list[tuple[bytes, bytes]]]:
+    inputs, laid = [], []
+    for pair in pairs:
+        try:
+            laid.append((_laid(pair["input"], "input"), _laid(pair["output"], "output")))
+            inputs.append(pair["input"])
+        except Oversized:
+            continue
+    if not laid:
+        raise ValueError(f"no pair fits {SIDE}×{SIDE}")
+    return inputs, laid

@@ -1,0 +1,1 @@
+from tests.data.writing import own_cache  # noqa: F401
