@@ -33,13 +33,13 @@ def test_extra_families_follow_the_kept_ones_and_change_none_of_their_pairs():
 @pytest.mark.parametrize(
     ("grid", "message"),
     [
-        ([[10]], "0 to 9, not 10"),
-        ([[-1]], "not -1"),
-        ([[0.5]], "not 0.5"),
-        ([[1], [1, 2]], "rows differ"),
-        ([[0] * 31], r"not \(1, 31\)"),
-        ([[]], r"not \(1, 0\)"),
-        ([["1"]], "must hold numbers"),
+        ([[10]], "is 10, not a colour"),
+        ([[-1]], "is -1,"),
+        (np.array([[0.5]]), "is 0.5,"),
+        ([[1], [1, 2]], "ragged"),
+        ([[0] * 31], "1×31, and the limit"),
+        ([[]], "list of rows"),
+        ([["1"]], "not a colour"),
     ],
 )
 def test_a_bad_grid_names_its_family(grid, message):

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from auditcp.data.canvas import COLOURS, PAD, SIDE, Grids, Pairs
+from auditcp.data.canvas import SIDE, Grids, Pairs
+from auditcp.data.formats.grids import Oversized, canvas
 from auditcp.settings import SettingError
 
 
@@ -25,17 +26,10 @@ class CustomFamily(ABC):
 
 def canvases(name: str, grids: Sequence[ArrayLike]) -> Grids:
     """Each grid on its padded canvas. An error blames `name`."""
-    padded = np.full((len(grids), SIDE, SIDE), PAD, np.uint8)
-    for canvas, given in zip(padded, grids, strict=True):
-        try:
-            grid = np.asarray(given)
-        except ValueError:
-            raise SettingError(name, "a grid's rows differ in length") from None
-        if grid.ndim != 2 or not 1 <= min(grid.shape) <= max(grid.shape) <= SIDE:
-            raise SettingError(name, f"a grid must be 1×1 to {SIDE}×{SIDE}, not {grid.shape}")
-        if grid.dtype.kind not in "biuf":
-            raise SettingError(name, f"a grid must hold numbers, not {grid.dtype}")
-        if (wrong := grid[~((grid >= 0) & (grid < COLOURS) & (grid % 1 == 0))]).size:
-            raise SettingError(name, f"a colour must be 0 to {COLOURS - 1}, not {wrong[0]}")
-        canvas[: grid.shape[0], : grid.shape[1]] = grid
-    return padded
+    try:
+        laid = [canvas(np.asarray(grid, dtype=object).tolist(), "grid") for grid in grids]
+    except Oversized as error:
+        raise SettingError(name, f"{error}, and the limit is {SIDE}×{SIDE}") from None
+    except ValueError as error:
+        raise SettingError(name, str(error)) from None
+    return np.frombuffer(bytearray().join(laid), np.uint8).reshape(-1, SIDE, SIDE)
