@@ -24,6 +24,7 @@ UNFIT = {
 }
 ODD = {
     "prints": {"also": "print('hello')"},
+    "spills": {"grid": "np.random.randint(2, size=(gridvars['side'] * 7, 2))"},
     "stumbles": {"also": "assert random.random() < 0.8, 'no room'", "rule": "grid.T"},
 }
 
@@ -40,6 +41,7 @@ def test_each_generator_that_misbehaves_is_reported_with_its_reason(tmp_path, ca
         assert f"{name} is left out, as it {reason}" in caplog.text
     assert "prints is used, but prints 'hello'" in caplog.text
     assert "of its draws: AssertionError: no room" in caplog.text
+    assert "spills is used, but loses 16 of its pairs for being larger than 30×30" in caplog.text
     assert "hello" not in capfd.readouterr().out
     assert not list(root.rglob("__pycache__"))
     with pytest.raises(SettingError, match="generators: spins hangs"):

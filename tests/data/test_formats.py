@@ -113,6 +113,7 @@ def test_untidy_json_gives_the_same_run(tmp_path, content):
         save(untidy / stray, make_task(99))
     save(untidy / "settings.json", {"train": 0.8, "test": ["a"]})
     np.savez(untidy / "weights.npz", w=np.ones(3))
+    np.savez(untidy / "examples.npz", inputs=0, outputs=0, predictions=0)
     first, second = (Files(str(at), 0).split(0, PanelSizes(1, 1, 1, 9)) for at in (clean, untidy))
     for part in (
         lambda split: split.held_back_panel(),

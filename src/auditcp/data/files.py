@@ -56,8 +56,8 @@ def read_files(path: Path) -> Pools:
         _unchanged,
     )
     if not pools.pools:
-        reasons = "; ".join(f"{note.place}: {note.what}" for note in pools.notes[:3])
-        raise DataError(f"every pair in {path} is left out ({reasons})")
+        reasons = "".join(f"; {note.place}: {note.what}" for note in pools.notes[:3])
+        raise DataError(f"{path} holds no pair that can be used{reasons}")
     return pools
 
 

@@ -162,7 +162,7 @@ def _load(file: Path) -> Any:
 
 def _solutions(file: Path) -> Path | None:
     """The file that Kaggle keeps a file's test outputs in."""
-    wanted = re.sub(r"challenges(?=[^_]*\.json$)", "solutions", folded(file.name))
+    wanted = re.sub(r"(.*)challenges(?=.*\.json$)", r"\1solutions", folded(file.name))
     if wanted == folded(file.name):
         return None
     return next((each for each in file.parent.iterdir() if folded(each.name) == wanted), None)

@@ -27,6 +27,8 @@ def read_npz(path: Path, name: str) -> Parsed:
     with _unzipping(path), path.open("rb") as file, NpzFile(file, allow_pickle=False) as archive:
         if not any(key.lower() in Pairs._fields for key in archive.files):
             raise Stray("has no arrays named inputs and outputs")
+        if path.stem == "examples" and "predictions" in archive.files:
+            raise Stray("holds a run's predictions")
         if FORMAT_KEY in archive and (found := _array(archive, FORMAT_KEY).tolist()) != FORMAT:
             raise ValueError(f"has format {found!r:.40}, and this auditcp reads format {FORMAT}")
         inputs, outputs = (_grids(archive, side) for side in Pairs._fields)

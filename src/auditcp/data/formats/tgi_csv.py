@@ -42,7 +42,7 @@ class CsvTasks:
                         continue
                     self._seen.add(key)
                     self._variables[name].add(cells.get(VARIABLES, ""))
-                    reader.task(self._trays[name], decode(text), TASK)
+                    reader.task(self._trays[name], _task(text), TASK)
         reader.close()
         if repeats:
             self._findings.notes.append(Note(str(path), "already read", repeats, "task"))
@@ -53,6 +53,13 @@ class CsvTasks:
                 what = f"has {settings:,} settings of task_variables, so its rule may vary"
                 self._findings.notes.append(Note(name, what, 0, "family"))
             yield self._trays.pop(name).parsed(name)
+
+
+def _task(cell: str) -> object:
+    try:
+        return decode(cell)
+    except ValueError as error:
+        raise ValueError(f"{TASK} {error}") from None
 
 
 def _family_name(cell: str) -> str:

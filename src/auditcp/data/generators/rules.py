@@ -30,6 +30,7 @@ UNSEEDED = "cannot be seeded"
 FAILS = "fails"
 UNSTABLE = "has no stable rule"
 REPEATS = "has too few distinct inputs"
+OVERSIZED = f"larger than {SIDE}×{SIDE}"
 
 
 class Unfit(Exception):
@@ -43,6 +44,7 @@ class Task(NamedTuple):
     variables: Any
     inputs: list[Any]
     pairs: list[tuple[bytes, bytes]]
+    oversized: int
 
 
 class Harvest(NamedTuple):
@@ -72,11 +74,17 @@ class Drawer:
                 tray, skipped = self._fill(anchor, pinned, pairs)
                 if len(tray) == pairs:
                     return Harvest(tray, self._remarks(skipped))
-                failures.append((len(tray), skipped.most_common(1)[0][0]))
-        most, reason = max(failures, default=(0, FAILS))
+                failures.append(
+                    (len(tray), max((REPEATS, UNSTABLE, FAILS), key=skipped.__getitem__))
+                )
+                if pinned is None and failures[-1][1] == REPEATS and not skipped[UNSTABLE]:
+                    raise self._unfit(*max(failures), pairs)  # No anchor gives more than all.
+        raise self._unfit(*max(failures, default=(0, FAILS)), pairs)
+
+    def _unfit(self, most: int, reason: str, pairs: int) -> Unfit:
         if reason == FAILS:
-            raise Unfit(FAILS, self._errors.most_common(1)[0][0])
-        raise Unfit(reason, f"it gave {most:,} of {pairs:,} pairs")
+            return Unfit(FAILS, self._errors.most_common(1)[0][0])
+        return Unfit(reason, f"it gave {most:,} of {pairs:,} pairs")
 
     def _first_tasks(self) -> list[Task | None]:
         tasks = [self._draw(number) for number in range(ANCHORS + TRIAL_TASKS)]
@@ -104,12 +112,16 @@ class Drawer:
             tray.add_task(new)
             idle = 0 if new else idle + 1
             skipped[REPEATS] += not new
+            skipped[OVERSIZED] += task.oversized
         return tray, skipped
 
     def _remarks(self, skipped: Counter[str]) -> list[str]:
-        if not skipped[FAILS]:
-            return []
-        return [f"fails on {skipped[FAILS]:,} of its draws: {self._errors.most_common(1)[0][0]}"]
+        remarks = []
+        if failed := skipped[FAILS]:
+            remarks.append(f"fails on {failed:,} of its draws: {self._errors.most_common(1)[0][0]}")
+        if oversized := skipped[OVERSIZED]:
+            remarks.append(f"loses {oversized:,} of its pairs for being {OVERSIZED}")
+        return remarks
 
     def _draw(self, number: int, pinned: int | None = None) -> Task | None:
         """Task `number`. If `pinned`, it replays that task up to its first input.
@@ -167,7 +179,7 @@ def _laid(grid: Any, place: str = "a grid") -> bytes:
     return canvas(np.asarray(grid).tolist(), place)
 
 
-def _usable(pairs: list[Any]) -> tuple[list[Any], list[tuple[bytes, bytes]]]:
+def _usable(pairs: list[Any]) -> tuple[list[Any], list[tuple[bytes, bytes]], int]:
     inputs, laid = [], []
     for pair in pairs:
         try:
@@ -177,4 +189,4 @@ def _usable(pairs: list[Any]) -> tuple[list[Any], list[tuple[bytes, bytes]]]:
             continue
     if not laid:
         raise ValueError(f"no pair fits {SIDE}×{SIDE}")
-    return inputs, laid
+    return inputs, laid, len(pairs) - len(laid)
