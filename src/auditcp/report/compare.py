@@ -10,7 +10,7 @@ from auditcp.report import stats
 from auditcp.report.content import MAX_SERIES, Cell, Column, Dots, Series, Table
 from auditcp.report.groups import Group
 from auditcp.report.labels import varying, words
-from auditcp.report.reading import Key
+from auditcp.runs.trees import Key
 
 GROUP = Column("group", "group")
 SEEDS = Column("seeds", "n")

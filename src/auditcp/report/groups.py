@@ -9,9 +9,10 @@ import numpy as np
 
 from auditcp.report import labels
 from auditcp.report.labels import Settings
-from auditcp.report.reading import STATES, Key, Run
+from auditcp.report.reading import STATES, Run
 from auditcp.report.stats import Floats
 from auditcp.runs.folder import Spec, run_id
+from auditcp.runs.trees import Key
 
 
 @dataclass(eq=False)

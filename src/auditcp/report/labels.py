@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from auditcp.report.reading import leaves
 from auditcp.runs.folder import Spec, run_id
+from auditcp.runs.trees import leaves
 
 Settings = dict[str, str]
 """By the name that a user would type, such as `policy` or `recipe.lr`."""

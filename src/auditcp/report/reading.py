@@ -1,16 +1,14 @@
 """Reads runs from their folders. One that cannot be read is described, and never raises."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from auditcp.runs.folder import RunFolder, Spec, find_runs
-
-Key = tuple[str, ...]
-"""A path into nested mappings, such as ("audit", "loss"). Users' names may hold dots."""
+from auditcp.runs.trees import Key, leaves
 
 State = Literal["finished", "failed", "unfinished", "damaged"]
 STATES: tuple[State, ...] = ("finished", "failed", "unfinished", "damaged")
@@ -44,14 +42,6 @@ def numbers_in(result: Mapping[str, Any]) -> dict[Key, float]:
         and isinstance(value, int | float)
         and math.isfinite(value)
     }
-
-
-def leaves(node: Mapping[str, Any], above: Key = ()) -> Iterator[tuple[Key, Any]]:
-    for name, value in node.items():
-        if isinstance(value, dict):
-            yield from leaves(value, (*above, name))
-        else:
-            yield (*above, name), value
 
 
 def read_runs(root: Path) -> tuple[list[Run], list[str]]:

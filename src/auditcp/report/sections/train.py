@@ -10,10 +10,10 @@ from auditcp.report.compare import GROUP, Metric
 from auditcp.report.content import Cell, Column, Section, Table
 from auditcp.report.groups import Group
 from auditcp.report.inventory import some
-from auditcp.report.reading import Key
 from auditcp.report.sections.best import best_run
 from auditcp.report.sections.families import family_blocks
 from auditcp.report.sections.monitor import Monitor
+from auditcp.runs.trees import Key
 
 LOSS = Metric(("audit", "loss"), "loss")
 PAPER_LOSS = Metric(("audit", "paper_loss"), "paper loss", brief=False)
