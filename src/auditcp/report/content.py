@@ -58,6 +58,7 @@ class Curves(Figure):
     panels: dict[str, list[Series]]
     log: bool = False
     """On both axes."""
+    share_y: bool = True
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,13 @@ def seed_ranges(seeds: Iterable[int]) -> str:
     return ", ".join(f"{span[0]}–{span[-1]}" if span[1:] else str(span[0]) for span in spans)
 
 
+def no_curves(group: Group, seeds: Iterable[int]) -> str:
+    return (
+        f"No curves from seed {seed_ranges(seeds)} of {group.label}: monitor.jsonl is "
+        "missing or damaged. The final results still count."
+    )
+
+
 def some(names: Sequence[str]) -> str:
     more = len(names) - NAMED_AT_MOST
     return "; ".join(names[:NAMED_AT_MOST]) + (f" and {more} more" if more > 0 else "")

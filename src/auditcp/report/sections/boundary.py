@@ -9,7 +9,7 @@ from auditcp.report import compare, stats
 from auditcp.report.compare import Metric
 from auditcp.report.content import Cell, Curves, Section, Series, Table
 from auditcp.report.groups import Group
-from auditcp.report.inventory import seed_ranges
+from auditcp.report.inventory import no_curves
 from auditcp.report.reading import DAMAGE, Run
 from auditcp.report.stats import Estimate, Floats
 
@@ -70,10 +70,7 @@ def add_totals(
         length = max(map(len, read.values()))
         whole = {seed: points for seed, points in read.items() if 0 < len(points) == length}
         if lost := read.keys() - whole:
-            note = (
-                f"No curves from seed {seed_ranges(lost)} of {group.label}: monitor.jsonl is "
-                "missing or damaged. The final results still count."
-            )
+            note = no_curves(group, lost)
             section.notes += [] if note in section.notes else [note]
         if whole:
             steps, *curves = np.stack(list(whole.values())).transpose(2, 0, 1)

@@ -9,7 +9,7 @@ from auditcp.report import stats
 from auditcp.report.compare import GROUP, SEEDS, facets
 from auditcp.report.content import Allocation, Cell, Column, Curves, Figure, Series, Table
 from auditcp.report.groups import Group
-from auditcp.report.inventory import seed_ranges
+from auditcp.report.inventory import no_curves
 from auditcp.report.reading import DAMAGE, Run
 from auditcp.report.stats import Floats
 
@@ -65,10 +65,7 @@ class Monitor:
             shape = (fullest.steps, fullest.sources)
             found = {seed: h for seed, h in found.items() if (h.steps, h.sources) == shape}
         if lost := group.finished.keys() - found:
-            self.notes.append(
-                f"No curves from seed {seed_ranges(lost)} of {group.label}: monitor.jsonl is "
-                "missing or damaged. The final results still count."
-            )
+            self.notes.append(no_curves(group, lost))
         return list(found.values())
 
     def _steps(self, group: Group) -> Floats:

@@ -4,7 +4,8 @@ import io
 import math
 import textwrap
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import singledispatch
 from typing import Any, NamedTuple
 
@@ -50,6 +51,22 @@ class Drawn(NamedTuple):
 
 def draw_all(figures: Sequence[Figure]) -> dict[str, Drawn]:
     """By name. A series looks the same throughout, and equal content gives equal bytes."""
+    with _drawing(figures) as looks:
+        return {figure.name: _saved(_draw(figure, looks)) for figure in figures}
+
+
+def draw_alone(figure: Figure, file_format: str) -> bytes:
+    """With its title, as no page stands around it."""
+    file = io.BytesIO()
+    with _drawing([figure]) as looks:
+        canvas = _draw(figure, looks)
+        canvas.suptitle(_wrapped(figure.title, 130))
+        canvas.savefig(file, format=file_format, dpi=150)
+    return file.getvalue()
+
+
+@contextmanager
+def _drawing(figures: Sequence[Figure]) -> Iterator[Looks]:
     looks: Looks = {}
     for figure in figures:
         if isinstance(figure, Curves | Dots):
@@ -57,7 +74,7 @@ def draw_all(figures: Sequence[Figure]) -> dict[str, Drawn]:
                 looks.setdefault(name, len(looks) % MAX_SERIES)
     with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        return {figure.name: _saved(_draw(figure, looks)) for figure in figures}
+        yield looks
 
 
 def _saved(canvas: Canvas) -> Drawn:
@@ -79,7 +96,7 @@ def _curves(figure: Curves, looks: Looks) -> Canvas:
     across = min(count, 4 if count > 9 else 3)
     shared_legend = len(_names(figure.panels.values())) <= MAX_SERIES
     size = (5.2, 3.2) if count == 1 else (WIDTH / across, 2.4 if shared_legend else 3.4)
-    canvas, grid = _grid(count, across, size)
+    canvas, grid = _grid(count, across, size, figure.share_y)
     for axes, (title, panel) in zip(grid, figure.panels.items(), strict=True):
         for series, look in _styled(panel, looks):
             mean, low, high = series.band
