@@ -14,7 +14,7 @@ from auditcp.models.paper import PaperCnn, PaperConvGru
 from benchmarks.setups import SMALL
 
 MODELS = {
-    "compact": partial(Compact, channels=8, blocks=1, context=8),
+    "compact": partial(Compact, channels=8, blocks=1),
     "paper_cnn": partial(PaperCnn, channels=16, blocks=1),
     "paper_convgru": partial(PaperConvGru, channels=8, iterations=2),
 }

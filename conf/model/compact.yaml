@@ -1,4 +1,3 @@
 _target_: auditcp.models.compact.Compact
-channels: 32
-blocks: 3
-context: 64
+channels: 24
+blocks: 1

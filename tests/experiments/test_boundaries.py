@@ -19,7 +19,7 @@ from tests.samples import trained
 
 SMALL = (
     *("scale=smoke", "logger=none", "device=cpu", "precision=float32", "panels.held_back=48"),
-    *("model.channels=8", "model.blocks=1", "model.context=8"),
+    *("model.channels=8", "model.blocks=1"),
 )
 RUNS = {
     "concentration": ("experiment.models=6", "experiment.sizes=[4,16]"),

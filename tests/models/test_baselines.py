@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from auditcp.data.canvas import PAD, Examples, Pairs
+from auditcp.models.base import bare_chunk
 from auditcp.models.baselines import FrequencyTable, copy_input
-from auditcp.models.packing import pack
 from auditcp.training.tally import summarise, tallies
 from tests.samples import random_examples, random_grids
 
 
 def figures(answer, pairs):
-    (chunk,) = pack(Examples.of({0: pairs}), 4 * pairs.size, static=False)
+    chunk = bare_chunk(Examples.of({0: pairs}))
     return summarise(tallies(answer(chunk.question), chunk).numpy())
 
 

@@ -1,7 +1,8 @@
 import torch
 import torch.nn.functional as F
 
-from auditcp.models.packing import CellConv, Tables, pack
+from auditcp.models.compact.packing import Tables, pack
+from auditcp.models.compact.parts import CellConv
 from auditcp.models.winograd import convolve
 from tests.samples import random_examples
 

@@ -5,8 +5,7 @@ import pytest
 import torch
 
 from auditcp.data.canvas import Examples
-from auditcp.models.base import Answer
-from auditcp.models.packing import pack
+from auditcp.models.base import Answer, bare_chunk
 from auditcp.training.tally import Column, summarise, tallies
 from tests.samples import MODELS
 
@@ -27,7 +26,7 @@ EXAMPLES = Examples(canvases([[0, 1]], [[5]]), canvases([[0, 1, 2]], [[5]]), np.
 
 
 def test_figures_worked_out_by_hand():
-    (chunk,) = pack(EXAMPLES, 2, static=False)
+    chunk = bare_chunk(EXAMPLES)
     answer = Answer(sure_of([0, 1, 7, 5], 0.95), shapes=torch.tensor([[1, 3], [1, 1]]))
     right, floored = -math.log(0.95), -math.log(0.01)
     assert summarise(tallies(answer, chunk).numpy()) == pytest.approx(
@@ -43,7 +42,7 @@ def test_figures_worked_out_by_hand():
 
 
 def test_exact_needs_the_predicted_shape():
-    (chunk,) = pack(EXAMPLES, 2, static=False)
+    chunk = bare_chunk(EXAMPLES)
     answer = Answer(sure_of([0, 1, 2, 5], 0.9), shapes=torch.tensor([[1, 3], [1, 2]]))
     assert tallies(answer, chunk)[:, Column.EXACT].tolist() == [1, 0]
 
@@ -58,7 +57,7 @@ def test_content_predicted_on_the_padding_costs_exactness_and_no_loss():
 
 def test_a_certain_mistake_costs_exactly_the_bound_and_an_empty_accuracy_is_none():
     blank = canvases(np.zeros((29, 23)))
-    (chunk,) = pack(Examples(blank, blank, np.zeros(1, int)), 1, static=False)
+    chunk = bare_chunk(Examples(blank, blank, np.zeros(1, int)))
     figures = summarise(tallies(Answer(sure_of([3] * 29 * 23, 1.0)), chunk).numpy())
     assert figures["loss"] == -math.log(0.01)
     assert figures["active_accuracy"] is None

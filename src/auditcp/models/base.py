@@ -23,7 +23,7 @@ class Question(NamedTuple):
     cells: Tensor
     """The output cells asked for, as indices into the flattened [grids, 30, 30]."""
     tables: tuple[Tensor, ...]
-    """The model's own index tables, made from the inputs."""
+    """The model's own tables, made from the inputs."""
 
 
 class Answer(NamedTuple):
@@ -49,7 +49,7 @@ class Chunk(NamedTuple):
         part: Examples,
         slots: int,
         cells: NDArray[np.integer],
-        tables: Sequence[NDArray[np.integer]],
+        tables: Sequence[NDArray[np.generic]],
         totals: Tensor,
     ) -> "Chunk":
         def filled(array: NDArray[np.integer], value: int) -> Tensor:
@@ -75,6 +75,12 @@ class Chunk(NamedTuple):
     def targets(self) -> Tensor:
         """The right class for each cell asked for."""
         return self.outputs.flatten()[self.question.cells].long()
+
+
+def bare_chunk(examples: Examples) -> Chunk:
+    """Asks for the targets' content cells, with no tables."""
+    cells = np.flatnonzero(examples.outputs != PAD)
+    return Chunk.of(examples, examples.size, cells, (), batch_totals(examples))
 
 
 def batch_totals(examples: Examples) -> Tensor:

@@ -4,8 +4,8 @@ import numpy as np
 
 from auditcp.data.canvas import Examples
 from auditcp.data.split import Split
+from auditcp.models.base import bare_chunk
 from auditcp.models.baselines import FIT_PAIRS, FrequencyTable, copy_input
-from auditcp.models.packing import pack
 from auditcp.training.tally import Column, Tallies, tallies
 
 CHUNK_GRIDS = 256
@@ -17,7 +17,8 @@ def score_baselines(split: Split, panel: Examples) -> dict[str, Tallies]:
     for source in np.unique(panel.sources):
         rows = np.flatnonzero(panel.sources == source)
         table = FrequencyTable(split.sources[source].stream(0, FIT_PAIRS))
-        chunks = list(pack(panel.take(rows), CHUNK_GRIDS, static=False))
-        for units, answer in ((copied, copy_input), (looked_up, table)):
-            units[rows] = np.concatenate([tallies(answer(c.question), c).numpy() for c in chunks])
+        for part in np.split(rows, range(CHUNK_GRIDS, len(rows), CHUNK_GRIDS)):
+            chunk = bare_chunk(panel.take(part))
+            for units, answer in ((copied, copy_input), (looked_up, table)):
+                units[part] = tallies(answer(chunk.question), chunk).numpy()
     return {"copy": copied, "frequency": looked_up}
