@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from auditcp.data.arc_tgi import ArcTgi, draw_pools
+from auditcp.data.canvas import shapes
 from auditcp.data.generators import farm
 from auditcp.data.generators.checkout import choose
 from auditcp.settings import SettingError
@@ -65,6 +66,33 @@ def test_variables_that_the_rule_does_not_read_stay_free(tmp_path):
     free = {"grid": "np.random.randint(2, size=(5, 5)) * int(taskvars['colour'])", "rule": "grid.T"}
     (pool,) = data(write_checkout(tmp_path, {"a": free})).pools.pools
     assert len(np.unique(pool.pairs.inputs)) > 4
+
+
+def test_what_is_drawn_after_the_rules_variables_stays_free(tmp_path):
+    late = {
+        "also": "variables['width'] = random.randint(4, 9)",
+        "grid": "np.random.randint(2, size=(gridvars['side'], taskvars['width']))",
+    }
+    (pool,) = data(write_checkout(tmp_path, {"a": late})).pools.pools
+    inputs, outputs = pool.pairs
+    assert len(set(outputs[inputs == 1])) == 1
+    assert len(set(shapes(inputs)[1])) > 3
+
+
+def test_a_slow_generator_is_reported_and_one_that_stalled_is_tried_again(tmp_path):
+    busy = "end = time.process_time() + 0.02\n        while time.process_time() < end: pass"
+    blocked = tmp_path / "blocked"
+    waits = f"while os.path.exists({str(blocked)!r}): time.sleep(9)"
+    root = write_checkout(tmp_path, {"busy": {"also": busy}, "waits": {"also": waits}})
+
+    def reasons():
+        notes = draw_pools(root, choose(root, "all"), pairs=16, time_limit=0.06).notes
+        return {note.place: note.what.partition(":")[0] for note in notes}
+
+    blocked.touch()
+    assert reasons() == {"busy": "is too slow", "waits": "stalls"}
+    blocked.unlink()
+    assert reasons() == {"busy": "is too slow"}
 
 
 def test_pools_repeat_are_cached_and_follow_edits(tmp_path, monkeypatch):

@@ -20,8 +20,8 @@ from auditcp.data.generators import worker
 from auditcp.data.generators.checkout import Generator
 from auditcp.data.notices import tell
 
-UNCACHED = (worker.NEEDS, worker.CRASHES)
-"""Installing a package, or freeing memory, may cure these."""
+UNCACHED = (worker.NEEDS, worker.CRASHES, worker.STALLS)
+"""Installing a package, or freeing memory or cores, may cure these."""
 
 
 class Verdict(NamedTuple):

@@ -1,14 +1,17 @@
 """Pairs that all follow one rule, from a generator that draws a new rule for every task.
 
 One task is the anchor, and the rule is `transform_input` with the anchor's variables. Another task
-is kept only if the rule gives all its outputs, so every pair is as the generator made it.
+is kept only if the rule gives all its outputs, so every pair is as the generator made it. Tasks
+come by the anchor's variables by replaying its first lines: as few as will do, as the rest vary.
 """
 
 import copy
 import inspect
 import random
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,12 +19,13 @@ import numpy as np
 
 from auditcp.data.canvas import SIDE
 from auditcp.data.formats.grids import Oversized, Tray, canvas
+from auditcp.data.generators.replay import TO_FIRST_INPUT, diverging
 from auditcp.seeds import random_stream
 
 PAIRS_PER_TASK = 4
 """A task is one unit however many pairs it has, so more tasks are worth more than more pairs."""
 ANCHORS = 8
-TRIAL_TASKS = 12
+TRIAL_TASKS = 6
 REPLAYED_TASKS = 4
 PATIENCE = 48
 """Tasks in a row that add nothing, before an anchor is given up."""
@@ -40,11 +44,17 @@ class Unfit(Exception):
 
 
 class Task(NamedTuple):
+    number: int
     generator: Any
     variables: Any
     inputs: list[Any]
     pairs: list[tuple[bytes, bytes]]
     oversized: int
+
+
+class Replay(NamedTuple):
+    anchor: Task
+    lines: int
 
 
 class Harvest(NamedTuple):
@@ -63,22 +73,19 @@ class Drawer:
 
     def harvest(self, pairs: int) -> Harvest:
         """Of the anchors that give too few pairs, the best explains the failure."""
-        first = self._first_tasks()
+        self._check_seeding()
         failures = []
-        for number, anchor in enumerate(first[:ANCHORS]):
-            if anchor is None:
-                continue
-            agreeing = sum(self._agrees(anchor, trial) for trial in first[ANCHORS:])
-            # Where the variables hardly matter to the rule, they stay free and add variety.
-            for pinned in [None, number] if 2 * agreeing >= TRIAL_TASKS else [number]:
-                tray, skipped = self._fill(anchor, pinned, pairs)
+        for anchor in filter(None, map(self._draw, range(ANCHORS))):
+            for lines in sorted({self._fewest_lines(anchor), TO_FIRST_INPUT}):
+                tray, skipped = self._fill(Replay(anchor, lines), pairs)
                 if len(tray) == pairs:
                     return Harvest(tray, self._remarks(skipped))
-                failures.append(
-                    (len(tray), max((REPEATS, UNSTABLE, FAILS), key=skipped.__getitem__))
-                )
-                if pinned is None and failures[-1][1] == REPEATS and not skipped[UNSTABLE]:
-                    raise self._unfit(*max(failures), pairs)  # No anchor gives more than all.
+                reason = max((REPEATS, UNSTABLE, FAILS), key=skipped.__getitem__)
+                failures.append((len(tray), reason))
+                if reason == REPEATS:
+                    if not lines and not skipped[UNSTABLE]:  # No anchor gives more than all.
+                        raise self._unfit(*max(failures), pairs)
+                    break  # A longer replay would only repeat more.
         raise self._unfit(*max(failures, default=(0, FAILS)), pairs)
 
     def _unfit(self, most: int, reason: str, pairs: int) -> Unfit:
@@ -86,22 +93,31 @@ class Drawer:
             return Unfit(FAILS, self._errors.most_common(1)[0][0])
         return Unfit(reason, f"it gave {most:,} of {pairs:,} pairs")
 
-    def _first_tasks(self) -> list[Task | None]:
-        tasks = [self._draw(number) for number in range(ANCHORS + TRIAL_TASKS)]
-        for number, first in enumerate(tasks[:REPLAYED_TASKS]):
-            again = self._draw(number)
+    def _check_seeding(self) -> None:
+        for number in range(REPLAYED_TASKS):
+            first, again = self._draw(number), self._draw(number)
             if (first and first.pairs) != (again and again.pairs):
                 raise Unfit(UNSEEDED, "one seed gave two different tasks")
-        return tasks
 
-    def _fill(self, anchor: Task, pinned: int | None, pairs: int) -> tuple[Tray, Counter[str]]:
+    def _fewest_lines(self, anchor: Task) -> int:
+        def keeps_the_rule(lines: int) -> bool:
+            """In all trials but one, at most."""
+            trials = (self._draw(ANCHORS + n, Replay(anchor, lines)) for n in range(TRIAL_TASKS))
+            misses = (task for task in trials if task and not self._agrees(anchor, task))
+            return not (next(misses, None) and next(misses, None))
+
+        if keeps_the_rule(0):
+            return 0
+        return bisect_left(range(TO_FIRST_INPUT), True, lo=1, key=keeps_the_rule)
+
+    def _fill(self, replay: Replay, pairs: int) -> tuple[Tray, Counter[str]]:
         tray, seen, idle = Tray(), set[bytes](), 0
         skipped: Counter[str] = Counter()
         for number in count(ANCHORS + TRIAL_TASKS):
             if len(tray) == pairs or idle == PATIENCE or number > 4 * (pairs + PATIENCE):
                 break
-            task = self._draw(number, pinned)
-            if task is None or not self._agrees(anchor, task):
+            task = self._draw(number, replay)
+            if task is None or not self._agrees(replay.anchor, task):
                 skipped[UNSTABLE if task else FAILS] += 1
                 idle += 1
                 continue
@@ -123,35 +139,25 @@ class Drawer:
             remarks.append(f"loses {oversized:,} of its pairs for being {OVERSIZED}")
         return remarks
 
-    def _draw(self, number: int, pinned: int | None = None) -> Task | None:
-        """Task `number`. If `pinned`, it replays that task up to its first input.
-
-        Generators draw their variables first, so the two tasks then have the same ones.
-        """
+    def _draw(self, number: int, replay: Replay | None = None) -> Task | None:
         self._tick()
-        self._reseed(number if pinned is None else pinned)
+        self._reseed(replay.anchor.number if replay and replay.lines else number)
         try:
             generator = self._build()
-            if pinned is not None:
-                self._diverge_at_first_input(generator, number)
-            variables, data = generator.create_grids()
-            return Task(generator, variables, *_usable([*data["train"], *data["test"]]))
+            if replay and replay.lines:
+                diverge = partial(self._reseed, number)
+                variables, data = diverging(generator.create_grids, replay.lines, diverge)
+            else:
+                variables, data = generator.create_grids()
+            return Task(number, generator, variables, *_usable([*data["train"], *data["test"]]))
         except Exception as error:
             self._errors[f"{type(error).__name__}: {error}"[:160]] += 1
             return None
 
-    def _diverge_at_first_input(self, generator: Any, number: int) -> None:
-        def first(*args: Any, **options: Any) -> Any:
-            del generator.create_input
-            self._reseed(number)
-            return generator.create_input(*args, **options)
-
-        generator.create_input = first
-
-    def _agrees(self, anchor: Task, task: Task | None) -> bool:
+    def _agrees(self, anchor: Task, task: Task) -> bool:
         self._tick()
         try:
-            return task is not None and all(
+            return all(
                 _by_the_rule(anchor, grid) == after
                 for grid, (_, after) in zip(task.inputs, task.pairs, strict=True)
             )
@@ -171,7 +177,7 @@ def _by_the_rule(anchor: Task, grid: Any) -> bytes:
     _seed_globals(0)  # A transform that tosses a coin is a rule only if it always falls one way.
     transform = anchor.generator.transform_input
     takes_variables = len(inspect.signature(transform).parameters) > 1
-    variables = [copy.copy(anchor.variables)] if takes_variables else []
+    variables = [copy.deepcopy(anchor.variables)] if takes_variables else []
     return _laid(transform(np.array(grid), *variables))
 
 

@@ -20,8 +20,9 @@ from auditcp.data.formats.npz import write_npz
 from auditcp.data.generators.checkout import BASE_MODULE
 from auditcp.data.generators.rules import FAILS, Drawer, Unfit
 
-HANGS, SLOW, CRASHES, NEEDS = "hangs", "is too slow", "crashes", "cannot be imported"
-WAITING = 20
+HANGS, STALLS, SLOW = "hangs", "stalls", "is too slow"
+CRASHES, NEEDS = "crashes", "cannot be imported"
+WAITING = 30
 """The limits count CPU time, so that load decides nothing. The clock may run so much longer."""
 
 
@@ -63,8 +64,10 @@ def _in_a_fork(job: Job, base: type) -> dict[str, Any]:
                 os._exit(0)
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         answer.seek(0)
-        if status in (-signal.SIGPROF, -signal.SIGALRM):
+        if status == -signal.SIGPROF:
             return _unfit(HANGS, f"one task took over {job.task_seconds:g} s")
+        if status == -signal.SIGALRM:
+            return _unfit(STALLS, f"one task waited for {job.task_seconds * WAITING:g} s")
         if status or not (text := answer.read()):
             return _unfit(CRASHES, f"its process ended with status {status}")
         verdict = json.loads(text)
