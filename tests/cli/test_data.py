@@ -92,6 +92,7 @@ def test_show_draws_in_arcs_colours_under_a_new_name(tmp_path, monkeypatch):
     [
         ("check missing", "missing does not exist"),
         ("check a.json --pairs 99", "--pairs: is for a checkout"),
+        ("import a.json --out b --time-limit 9", "--time-limit: is for a checkout"),
         ("show a.json --family b", "--family: none is named 'b'"),
         ("show a.json --out a.json", "--out: must end in .png"),
         ("import a.json --out a.json", "a.json: Not a directory"),
@@ -109,11 +110,11 @@ def test_a_checkout_is_checked_imported_and_trained_on(tmp_path):
     root = write_checkout(tmp_path / "checkout", {"a": {}, "b": {}, "c": "def ("})
     assert "2 of 3 generators pass" in data("check", root, "--pairs", 60).stdout
     data("check", root, "--pairs", 60, "--generators", "c", status=2)
-    data("import", root, "--pairs", 60, "--out", tmp_path / "pools")
+    data("import", root, "--pairs", 60, "--seed", 1, "--out", tmp_path / "pools")
     drawn, imported = (
         finished(tmp_path / "out", "steps=2", *source).result()
         for source in (
-            ["data=arc_tgi", f"data.path='{root}'", "data.pairs=60"],
+            ["data=arc_tgi", f"data.path='{root}'", "data.pairs=60", "data.seed=1"],
             ["data=files", f"data.path='{tmp_path / 'pools'}'"],
         )
     )

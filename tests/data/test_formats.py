@@ -101,6 +101,16 @@ def test_a_csv_saved_another_way_is_the_same_data(tmp_path, how):
     assert contents(save_csv(tmp_path / "é 1.CSV", ROWS, **how)) == BY_GENERATOR
 
 
+def test_a_generators_name_may_be_spelled_in_several_ways(tmp_path):
+    tasks = list(map(make_task, range(3)))
+    clean, mixed = (
+        save_csv(tmp_path / f"{index}.csv", zip(names, tasks, strict=True))
+        for index, names in enumerate(["ééé", ["e\u0301", "É", "é"]])
+    )
+    assert list(contents(mixed).values()) == [flat(*tasks)]
+    assert read_files(mixed).fingerprint == read_files(clean).fingerprint
+
+
 @pytest.mark.parametrize("content", [make_task, lambda seed: make_pairs(seed, 9)])
 def test_untidy_json_gives_the_same_run(tmp_path, content):
     clean, untidy = tmp_path / "clean", tmp_path / "mes données [1]"

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -35,6 +35,12 @@ Generators = Annotated[
 Pairs = Annotated[
     int | None, typer.Option(metavar="N", help="Of a checkout: pairs from each generator.")
 ]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="Of a checkout: decides the rules and the pairs.")
+]
+TimeLimit = Annotated[
+    float | None, typer.Option(metavar="S", help="Of a checkout: CPU seconds for one task.")
+]
 
 
 @app.command()
@@ -42,6 +48,8 @@ def check(
     path: Sources,
     generators: Generators = None,
     pairs: Pairs = None,
+    seed: Seed = None,
+    time_limit: TimeLimit = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Families, counts, sizes, duplicates, conflicting labels, and what is left out and why."""
@@ -49,9 +57,9 @@ def check(
     from auditcp.data.survey import survey
 
     with _one_line_errors():
-        pools, choice = _read(path, generators, pairs)
+        pools, choice = _read(path, generators, pairs=pairs, seed=seed, time_limit=time_limit)
         found = survey(pools)
-        print(
+        typer.echo(
             json.dumps(found, indent=1) if as_json else "\n".join(survey_lines(found, pools.notes))
         )
         _require(choice, pools)
@@ -77,12 +85,12 @@ def show(
         whole("pairs", pairs, 1, picture.MAX_PAIRS)
         out = picture.destination(out)
         generators = (family or [str(picture.FAMILIES)]) if is_checkout(path) else None
-        pools, choice = _read(path, generators, None)
+        pools, choice = _read(path, generators)
         _require(choice, pools)
         shown = picture.pick(pools.pools, family if choice is None else None)
         picture.save(shown, pairs, out)
     more = f" of {len(pools.pools):,}; --family picks others" * (len(shown) < len(pools.pools))
-    print(plain(f"Picture: {out} (families: {len(shown)}{more})"))
+    typer.echo(plain(f"Picture: {out} (families: {len(shown)}{more})"))
 
 
 @app.command("import")
@@ -91,6 +99,8 @@ def import_(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
     generators: Generators = None,
     pairs: Pairs = None,
+    seed: Seed = None,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Convert sources to a folder of .npz pools."""
     from auditcp.cli.data_text import note_lines
@@ -100,7 +110,7 @@ def import_(
 
     with _one_line_errors():
         refuse_occupied(out)
-        pools, choice = _read(path, generators, pairs)
+        pools, choice = _read(path, generators, pairs=pairs, seed=seed, time_limit=time_limit)
         _require(choice, pools)
         export(pools, out)
         # This also fills the cache, so that the first run opens the pools at once.
@@ -112,7 +122,7 @@ def import_(
         f"Wrote {counted(len(pools.pools), 'family')}, {total}. To train on them:",
         f"auditcp run data=files data.path={_for_hydra_in_a_shell(out)}",
     ):
-        print(plain(line))
+        typer.echo(plain(line))
 
 
 def _for_hydra_in_a_shell(path: Path) -> str:
@@ -122,17 +132,18 @@ def _for_hydra_in_a_shell(path: Path) -> str:
 
 
 def _read(
-    path: Path, generators: list[str] | None, pairs: int | None
+    path: Path, generators: list[str] | None, **options: Any
 ) -> "tuple[Pools, Choice | None]":
-    from auditcp.data.arc_tgi import PAIRS, draw_pools
+    from auditcp.data.arc_tgi import draw_pools
     from auditcp.data.files import read_files
     from auditcp.data.generators.checkout import choose, is_checkout
 
+    given = {name: value for name, value in options.items() if value is not None}
     if is_checkout(path):
         choice = choose(path, generators or "all")
-        return draw_pools(path, choice, PAIRS if pairs is None else pairs), choice
-    if generators or pairs is not None:
-        option = "generators" if generators else "pairs"
+        return draw_pools(path, choice, **given), choice
+    if generators or given:
+        option = next(iter(given), "generators")
         raise SettingError(option, f"is for a checkout of ARC-TGI, and {path} is not one")
     return read_files(path), None
 
@@ -151,6 +162,6 @@ def _one_line_errors() -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        fail(plain(f"--{error}"), 2)
+        fail(plain(f"--{error.setting.replace('_', '-')}: {error.problem}"), 2)
     except DataError as error:
         fail(plain(str(error)), 2)

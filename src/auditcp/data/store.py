@@ -73,7 +73,8 @@ def _write(file: IO[bytes], families: Iterable[Parsed], notes: list[Note], origi
     for name, pairs, tasks in families:
         if not pairs.size:
             continue
-        _refuse_namesakes([name] * (1 + (PurePath(name) in written)))
+        if PurePath(name) in written:
+            raise _namesakes(name)
         if len(written) == MAX_FAMILIES:
             raise DataError(f"{name} takes the data over the limit of {MAX_FAMILIES:,} families")
         offset, digest = file.tell(), hashlib.sha256()
@@ -85,10 +86,12 @@ def _write(file: IO[bytes], families: Iterable[Parsed], notes: list[Note], origi
             offset, digest.hexdigest(), grid_keys(pairs.inputs), labels
         )
     names = short_names(written)
-    _refuse_namesakes(names.values())
+    for name, uses in Counter(map(folded, names.values())).items():
+        if uses > 1:
+            raise _namesakes(name)
     ordered = {names[path]: written[path] for path in sorted(names, key=lambda p: folded(names[p]))}
     units = _units(list(ordered.values())).astype("<i8")
-    content = json.dumps([(name, each.digest) for name, each in ordered.items()]).encode()
+    content = json.dumps([(folded(name), each.digest) for name, each in ordered.items()]).encode()
     index = {
         "format": FORMAT,
         "fingerprint": hashlib.sha256(content + units.tobytes()).hexdigest(),
@@ -118,10 +121,8 @@ def _open(path: Path) -> tuple[Pools, Any] | None:
     return Pools(pools, notes, index["fingerprint"]), index["origin"]
 
 
-def _refuse_namesakes(names: Iterable[str]) -> None:
-    for name, uses in Counter(map(folded, names)).items():
-        if uses > 1:
-            raise DataError(f"two files give a family named {name!r}; rename or move one")
+def _namesakes(name: str) -> DataError:
+    return DataError(f"two files give a family named {name!r}; rename or move one")
 
 
 def _units(families: list[_Written]) -> NDArray[np.int64]:

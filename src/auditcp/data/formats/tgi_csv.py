@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from auditcp.data.formats.grids import Tray
-from auditcp.data.formats.reading import Findings, Note, Parsed, Stray, naming
+from auditcp.data.formats.reading import Findings, Note, Parsed, Stray, folded, naming
 from auditcp.data.formats.tasks import TaskReader, decode
 
 MAX_CELL = 2**24
@@ -23,6 +23,7 @@ class CsvTasks:
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
+        self._spellings: dict[str, str] = {}
         self._trays: dict[str, Tray] = defaultdict(Tray)
         self._variables: dict[str, set[str]] = defaultdict(set)
         self._seen: set[tuple[str, bytes]] = set()
@@ -36,6 +37,7 @@ class CsvTasks:
             for row, cells in _rows(file):
                 with naming(f"{path}, row {row}"):
                     name, text = _family_name(cells.get(NAME, "")), cells.get(TASK, "")
+                    name = self._spellings.setdefault(folded(name), name)
                     key = name, hashlib.sha256(text.encode()).digest()
                     if key in self._seen:
                         repeats += 1
