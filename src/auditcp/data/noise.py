@@ -56,7 +56,7 @@ def noise_sources(kind: str, count: int, seed: int, families: Sequence[Source]) 
         name = f"noise/{index}"
         rng = random_stream(seed, "noise", index)
         if kind == "shuffled":
-            return ShuffledSource(name, families[rng.integers(len(families))])
+            return ShuffledSource(name, families[int(rng.integers(len(families)))])
         if kind == "skewed":
             return GeneratedSource(name, seed, partial(skewed_noise, rng.permutation(COLOURS)))
         return GeneratedSource(name, seed, uniform_noise)
