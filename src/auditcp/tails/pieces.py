@@ -87,7 +87,9 @@ def fit(
         error = abs(series[:, -2:]).max(axis=1)
         smooth = error <= np.exp(top) * (tolerance + blur)
         smooth &= logs.min(axis=1) >= top - _MAX_LOG_RANGE
-        matters = logs[:, 1:-1].max(axis=1) + np.log(width) > depth
+        # Weighed as in the variance, of which a heavy tail's faintest piece still holds a share.
+        leverage = 1 + ((lower + width / 2 - median) / spread) ** 2
+        matters = logs[:, 1:-1].max(axis=1) + np.log(width * leverage) > depth
         done = smooth | ~matters | (blur > 1)
         if len(lower) > _CROWD:  # Some densities are noisy in a far tail, and halving is no help.
             done |= np.exp(top) * width < 1e-12
