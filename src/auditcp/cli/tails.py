@@ -52,13 +52,13 @@ def exact(
       power_law:exponent=B,minimum=1
       worst_case:epsilon=E      a discrepancy, for a negative_exponential goal
     """
-    from auditcp.cli.tails_exact import alphas_of_curve, show_exact
-    from auditcp.tails.exact import Proxy
+    from auditcp.cli.tails_exact import show_exact
+    from auditcp.tails.exact import Proxy, spaced_alphas
 
     with _bad_input(plot):
         proxy = Proxy(goal, discrepancy, noise_ratio)
         title = f"goal {goal}, discrepancy {discrepancy}, noise ratio {proxy.noise_ratio:.4g}"
-        show_exact(proxy, title, alpha or alphas_of_curve(points, down_to), as_json, summary, plot)
+        show_exact(proxy, title, alpha or spaced_alphas(points, down_to), as_json, summary, plot)
 
 
 @app.command()

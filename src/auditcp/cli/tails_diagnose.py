@@ -25,7 +25,8 @@ def show_diagnosis(
         from auditcp.cli.tails_plot import save
         from auditcp.report.selection import diagnosis_figure
 
-        save(diagnosis_figure(f"Selecting by {measure} for {goal}: {found.verdict}", found), plot)
+        title = f"Selecting by {measure} for {goal}: {found.verdict}"
+        save(diagnosis_figure(title, asdict(found), goal), plot)
     if as_json:
         print(json.dumps(asdict(found), indent=1))
     else:

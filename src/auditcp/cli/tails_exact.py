@@ -4,19 +4,8 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
-
-from auditcp.settings import number, whole
 from auditcp.tails.exact import MIN_ALPHA, Point, Proxy
 from auditcp.tails.regimes import MEANINGS, regime
-
-MAX_POINTS = 10_000
-FIRST_ALPHA = 0.9
-
-
-def alphas_of_curve(points: int, down_to: float) -> list[float]:
-    last = number("--down-to", down_to, MIN_ALPHA, FIRST_ALPHA)
-    return np.geomspace(FIRST_ALPHA, last, whole("--points", points, 2, MAX_POINTS)).tolist()
 
 
 def show_exact(

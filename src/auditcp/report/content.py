@@ -62,6 +62,15 @@ class Curves(Figure):
 
 
 @dataclass(frozen=True)
+class Scatter(Figure):
+    """Clouds of points [2, points] by name, in panels by title. Single points stand out."""
+
+    x_label: str
+    y_label: str
+    panels: dict[str, dict[str, Floats]]
+
+
+@dataclass(frozen=True)
 class Dots(Figure):
     """Points with intervals. Each series has one for each row; panels are by axis label."""
 

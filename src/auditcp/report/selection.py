@@ -8,7 +8,6 @@ import numpy as np
 
 from auditcp.report import stats
 from auditcp.report.content import Curves, Series
-from auditcp.tails.diagnosis import Diagnosis
 from auditcp.tails.exact import Point
 
 PRESSURE = "selection pressure, log₂(1/α)"
@@ -38,16 +37,16 @@ def exact_figure(title: str, curve: Sequence[Point], peak: Point | None) -> Curv
     return Curves("exact", title, "", PRESSURE, "", panels, share_y=False)
 
 
-def diagnosis_figure(title: str, found: Diagnosis) -> Curves:
-    rows = [asdict(level) for level in found.curve]
-    goal = [line("mean of the top α, with its 95% interval", rows, "expected_goal")]
-    if found.stop:
-        goal.append(line("where to stop", [asdict(found.stop)], "expected_goal"))
+def diagnosis_figure(title: str, found: Mapping[str, Any], goal_name: str) -> Curves:
+    """`found` is a `Diagnosis` as plain data, as a result holds it."""
+    goal = [line("mean of the top α, with its 95% interval", found["curve"], "expected_goal")]
+    if found["stop"]:
+        goal.append(line("where to stop", [found["stop"]], "expected_goal"))
     tail = [
-        {"alpha": level.alpha, "quantile": quantile}
-        for level, quantile in zip(found.curve, found.discrepancy_quantiles, strict=True)
-        if level.alpha <= 0.5
+        {"alpha": level["alpha"], "quantile": quantile}
+        for level, quantile in zip(found["curve"], found["discrepancy_quantiles"], strict=True)
+        if level["alpha"] <= 0.5
     ]
     quantiles = line("start of its own top α: bends upwards if heavy", tail, "quantile")
-    panels = {"goal": goal, "discrepancy, less its median": [quantiles]}
+    panels = {goal_name: goal, "discrepancy, less its median": [quantiles]}
     return Curves("diagnosis", title, "", PRESSURE, "", panels, share_y=False)

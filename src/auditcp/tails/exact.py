@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from auditcp.settings import SettingError, number
+from auditcp.settings import SettingError, number, whole
 from auditcp.tails import search
 from auditcp.tails.families import parse_discrepancy, parse_goal
 from auditcp.tails.laws import Law
@@ -15,6 +15,7 @@ from auditcp.tails.pieces import EPSILON, NODES, WEIGHTS, Floats
 from auditcp.tails.worst_case import WorstCase
 
 MIN_ALPHA, MAX_ALPHA = 1e-60, 0.999999
+FIRST_ALPHA, MAX_POINTS = 0.9, 10_000
 _NEAR = 1e-4
 """Over steps this short, for the tail's scale, a slope is more exact than a difference."""
 
@@ -27,10 +28,6 @@ class Point:
     correlation: float
 
 
-class Unresolved(SettingError):
-    """Floats cannot tell this threshold from its neighbours."""
-
-
 class _Nodes(NamedTuple):
     """A quadrature over the goal. The last node stands for all that lies beyond the others."""
 
@@ -38,6 +35,12 @@ class _Nodes(NamedTuple):
     needed: Floats
     """The discrepancy that takes this goal to the threshold."""
     mass: Floats
+
+
+def spaced_alphas(points: int, down_to: float) -> list[float]:
+    """Those of a whole curve, even in their logarithm."""
+    last = number("down_to", down_to, MIN_ALPHA, FIRST_ALPHA)
+    return np.geomspace(FIRST_ALPHA, last, whole("points", points, 2, MAX_POINTS)).tolist()
 
 
 class Proxy:
@@ -111,7 +114,9 @@ class Proxy:
         threshold, miss = search.falling_root(surplus, low, high, guesses)
         ends = [part.high for part in parts]
         if abs(miss) > 1e-7 or sum(ends) - threshold < 1e8 * EPSILON * sum(map(abs, ends)):
-            raise Unresolved("alpha", f"at {alpha:g}, double precision cannot place the threshold")
+            raise SettingError(
+                "alpha", f"at {alpha:g}, double precision cannot place the threshold"
+            )
         return threshold
 
     def _nodes(self, threshold: float, max_goal: float = np.inf, max_x: float = np.inf) -> _Nodes:

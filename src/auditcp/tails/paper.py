@@ -1,6 +1,7 @@
 """The paper's six settings, with the parameters of its figures where it gives them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from auditcp.tails import theorems
@@ -14,7 +15,10 @@ class Setting(NamedTuple):
     goal: str
     discrepancy: str
     noise_ratio: float
-    limits: Callable[[Point, float], Limits]
+    theorem: str = ""
+    limits: Callable[[Point, float], Limits] = lambda point, epsilon: {}
+    turn: Callable[[float], tuple[float, float]] | None = None
+    """Theorem 4, where it applies."""
 
 
 BETA, GAMMA = 3.5, 7.0
@@ -51,11 +55,21 @@ def _correlation(limit: float) -> Limits:
 
 
 SETTINGS = {
-    "exponential": Setting("uniform", "exponential", 1 / 256, _exponential),
+    "exponential": Setting("uniform", "exponential", 1 / 256, "Theorem 1", _exponential),
     # At the paper's 1/256, Theorem 2 would start near α = e^−32768.
-    "normal": Setting("normal", "normal", 1 / 2, _normal),
-    "power_law": Setting("uniform", _HEAVY, 1 / 256, _power_law),
-    "power_law_goal": Setting(f"power_law:exponent={GAMMA}", _HEAVY, 1 / 256, _two_power_laws),
-    "lognormal": Setting("uniform", "lognormal", 1 / 4, lambda point, epsilon: {}),
-    "worst_case": Setting("negative_exponential", "worst_case", 1 / 10, _worst_case),
+    "normal": Setting("normal", "normal", 1 / 2, "Theorem 2", _normal),
+    "power_law": Setting(
+        "uniform",
+        _HEAVY,
+        1 / 256,
+        "Theorem 3",
+        _power_law,
+        partial(theorems.power_law_turn, beta=BETA),
+    ),
+    "power_law_goal": Setting(
+        f"power_law:exponent={GAMMA}", _HEAVY, 1 / 256, "Theorem 5", _two_power_laws
+    ),
+    # Figure 6's noise: its ε of 1/4 is the sd of the discrepancy alone.
+    "lognormal": Setting("uniform", "lognormal", 12**0.5 / 4),
+    "worst_case": Setting("negative_exponential", "worst_case", 1 / 10, "Theorem 6", _worst_case),
 }

@@ -15,7 +15,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure as Canvas
 
-from auditcp.report.content import MAX_SERIES, Allocation, Curves, Dots, Figure, Heatmap, Series
+from auditcp.report.content import (
+    MAX_SERIES,
+    Allocation,
+    Curves,
+    Dots,
+    Figure,
+    Heatmap,
+    Scatter,
+    Series,
+)
 from auditcp.report.writers.text import printable
 
 # Okabe and Ito's palette, with grey for its faint yellow. Markers repeat what colours say.
@@ -117,6 +126,20 @@ def _curves(figure: Curves, looks: Looks) -> Canvas:
         axes.set_ylabel(figure.y_label)
     if shared_legend:
         _legend(canvas, grid, figure.panels.values())
+    return canvas
+
+
+@_draw.register
+def _scatter(figure: Scatter, looks: Looks) -> Canvas:
+    across = min(len(figure.panels), 3)
+    canvas, grid = _grid(len(figure.panels), across, (min(5.2, WIDTH / across), 3.4), share_y=False)
+    for axes, (title, clouds) in zip(grid, figure.panels.items(), strict=True):
+        for (name, (x, y)), colour, marker in zip(clouds.items(), COLOURS, MARKERS, strict=False):
+            size, opacity = (7, 1) if len(x) == 1 else (2, 0.4)
+            axes.plot(x, y, marker, color=colour, markersize=size, alpha=opacity, label=name)
+        axes.set(title=_wrapped(title, 34), xlabel=figure.x_label, ylabel=figure.y_label)
+        axes.grid()
+    grid[0].legend()
     return canvas
 
 
