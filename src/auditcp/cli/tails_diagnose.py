@@ -57,7 +57,7 @@ def _show(found: Diagnosis, bound: str) -> None:
 def _describe(tail: Tail | None) -> str:
     if tail is None:
         return "too few different values to fit"
-    fitted = f"shape {tail.shape:.2f} ± {tail.standard_error:.2f} from the top {tail.count:,}"
+    fitted = f"shape {tail.shape:.2f} (s.e. {tail.standard_error:.2f}) from the top {tail.count:,}"
     if not tail.stable:
         return f"{fitted}; unstable, as half or twice as many give another"
     if tail.heavy:

@@ -47,6 +47,8 @@ def diagnosis_figure(title: str, found: Mapping[str, Any], goal_name: str) -> Cu
         for level, quantile in zip(found["curve"], found["discrepancy_quantiles"], strict=True)
         if level["alpha"] <= 0.5
     ]
-    quantiles = line("start of its own top α: bends upwards if heavy", tail, "quantile")
-    panels = {goal_name: goal, "discrepancy, less its median": [quantiles]}
+    panels = {goal_name: goal}
+    if tail:
+        quantiles = line("start of its own top α: bends upwards if heavy", tail, "quantile")
+        panels["discrepancy, less its median"] = [quantiles]
     return Curves("diagnosis", title, "", PRESSURE, "", panels, share_y=False)
