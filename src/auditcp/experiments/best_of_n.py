@@ -16,6 +16,7 @@ from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import Uniform
 from auditcp.seeds import random_stream
 from auditcp.settings import whole
+from auditcp.tails.pieces import Floats
 from auditcp.training.backend import read
 from auditcp.training.tally import Tallies
 
@@ -41,7 +42,7 @@ class BestOfN(Scripted):
 
 
 class Branching(Training):
-    state = (*Training.state, "measures", "goals", "chosen_weights")  # type: ignore[assignment]
+    state = ("measures", "goals", "chosen_weights")  # type: ignore[assignment]
 
     def __init__(self, setup: BestOfN, started: float) -> None:
         super().__init__(setup.build(), started)
@@ -81,5 +82,5 @@ class Branching(Training):
         learner.step(learner.prepare(batch), self.curriculum.rate)
         return source
 
-    def _losses(self) -> np.ndarray:
+    def _losses(self) -> Floats:
         return np.array([units.mean() for units in read(*(panel() for panel in self._panels))])

@@ -149,7 +149,7 @@ class Proxy:
         prior = self.goal.mean - self.goal.offset
         survival_change, _ = self._changes(threshold - prior, prior - goal, survival, first)
         gain = mass @ ((goal - prior) * survival_change)
-        centre = (mass * survival) @ goal
+        centre = float((mass * survival) @ goal)
         _, excess_change = self._changes(threshold - centre, centre - goal, survival, first)
         covariance = mass @ ((goal - centre) * excess_change) + far
         goal_variance = (mass * survival) @ (goal - centre) ** 2 + far

@@ -113,7 +113,8 @@ class Law:
         if exponent < 3 + 1e-6:
             problem = f"its density falls as x^-{exponent:.3g}, and a correlation needs over 3"
             raise SettingError(self.name, f"has infinite variance: {problem}")
-        return np.cumprod([math.exp(inner), 1, 2] * (abs(distance) / (exponent - [1, 2, 3])))
+        factors = np.array([math.exp(inner), 1, 2]) * abs(distance) / (exponent - np.arange(1, 4))
+        return np.cumprod(factors, dtype=np.float64)
 
     def _moments(self, below: Floats, above: Floats) -> tuple[float, float]:
         widths = np.diff(self.knots)[:, None]

@@ -109,7 +109,7 @@ def _outwards(
     log_density: LogDensity, start: float, step: float, end: float, depth: float
 ) -> list[float]:
     """Knots at doubling distances, up to `end` or to where the mass is gone."""
-    knots = []
+    knots: list[float] = []
     for _ in range(MAX_DOUBLINGS):
         if abs(end - start) <= 1.25 * abs(step):
             return [*knots, end]

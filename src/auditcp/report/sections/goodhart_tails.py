@@ -22,8 +22,8 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
         for name, found in next(iter(group.finished.values())).result["settings"].items()
     }
     figures = [_figure(key, settings) for key in QUANTITIES]
-    blocks = [_regimes(settings), _theorems(settings), *figures, _curves(settings)]
-    return Section(blocks, unpaired(against))
+    tables = _regimes(settings), _theorems(settings), _curves(settings)
+    return Section([*tables, *figures], unpaired(against))
 
 
 def _regimes(settings: Settings) -> Table:
