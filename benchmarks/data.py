@@ -78,7 +78,10 @@ def train(tasks: Path, overrides: list[str]) -> None:
             for path in (few, tasks)
         ]
         rigs = [build_experiment(request.config).build() for request in requests]
-    steps, seconds = rigs[0].curriculum.steps, [0.0, 0.0]
+    for rig in rigs:  # The first steps load and compile code, which would count against 32 sources.
+        for _ in range(TURN):
+            rig.curriculum.advance()
+    steps, seconds = rigs[0].curriculum.steps - TURN, [0.0, 0.0]
     for done in range(0, steps, TURN):
         for index, rig in enumerate(rigs):
             start = time.process_time()
