@@ -100,7 +100,7 @@ def speed(folder: Path) -> None:
     def curve(*given: object) -> None:
         Proxy(*given).curve(np.geomspace(0.9, 1e-30, 200))
 
-    for name, (goal, noise, ratio, _) in SETTINGS.items():
+    for name, (goal, noise, ratio, *_) in SETTINGS.items():
         show(f"200 points, {name}", partial(curve, goal, noise, ratio))
         options = ["--goal", goal, "--discrepancy", noise, "--noise-ratio", ratio, "--json"]
         show("  as a command", partial(command, "exact", *options))
