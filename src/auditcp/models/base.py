@@ -116,6 +116,9 @@ class Network(nn.Module, ABC):
     def arrange(self, examples: Examples, grids: int, static: bool) -> Iterator[Chunk]:
         """Chunks of at most `grids` pairs, in order; all of the same shape if `static`."""
 
+    def after_step(self) -> None:
+        """Called after each update of the weights. It may change buffers, in place."""
+
 
 class Model(Network):
     """Built as `Model(sources, **settings)`."""

@@ -7,6 +7,7 @@ from auditcp.schedulers.base import Scheduler
 from auditcp.settings import number, whole
 
 LARGEST_LEVEL = 1e290  # Keeps every sum finite whatever the reward.
+SMALLEST_LEVEL = 1 / LARGEST_LEVEL
 
 
 class Progress(Scheduler):
@@ -22,28 +23,31 @@ class Progress(Scheduler):
         self,
         sources: int,
         rng: np.random.Generator,
-        floor: float = 0.1,
+        floor: float = 0.04,
         fading: float = 4.0,
-        recovery: float = 0.5,
-        upkeep: float = 0.005,
+        recovery: float = 2.0,
+        patience: float = 10.0,
         trials: int = 2,
     ) -> None:
         super().__init__(sources, rng)
         self.floor = number("floor", floor, 0, 1, exclusive=True)
         self.fading = number("fading", fading, 0, 100)
         self.recovery = number("recovery", recovery, 0, 100)
-        self.upkeep = number("upkeep", upkeep, 0, 100)
+        self.patience = number("patience", patience, 0, exclusive=True)
         self.trials = whole("trials", trials, 1, 10**6)
         self.visits = np.zeros(sources, dtype=np.int64)
         self.levels, self.records, self.pace = np.zeros((3, sources))
         self.credit = rng.random(sources) / sources  # So that position gives no advantage.
 
     def shares(self) -> NDArray[np.float64]:
-        lost = self.records - self.levels.clip(min=0)
-        weights = np.sqrt(self.pace + self.recovery * lost + self.upkeep * self.records)
+        lost = self.records - self.levels
+        # A loss that is small beside the usual gain is mostly jitter.
+        serious = lost / (lost + self.records.mean() + SMALLEST_LEVEL)
+        hope = (self.patience / (self.patience + self.visits)) ** 2
+        weights = self.pace + self.recovery * lost * serious * hope
         if self.visits.min() < self.trials or not weights.any():
             return np.full(self.sources, 1 / self.sources)
-        return (1 - self.floor) * weights / weights.sum() + self.floor / self.sources
+        return (1 - self.floor) * (weights / weights.sum()) + self.floor / self.sources
 
     def choose(self) -> int:
         """Takes turns by share, since random draws would leave long gaps."""

@@ -91,3 +91,4 @@ class Descent(Stateful):
             torch.nn.utils.clip_grad_norm_(self.parameters, self.clip, foreach=True)
         self.adam.step()
         self.adam.zero_grad(set_to_none=False)
+        self.network.after_step()

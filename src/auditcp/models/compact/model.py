@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor
 
-from auditcp.data.canvas import COLOURS, PAD, SIDE, Examples
+from auditcp.data.canvas import CELLS, COLOURS, PAD, SIDE, Examples
 from auditcp.models.base import (
     Answer,
     Chunk,
@@ -17,13 +17,13 @@ from auditcp.models.base import (
 )
 from auditcp.models.compact.decoder import Decoder
 from auditcp.models.compact.packing import Tables, pack
-from auditcp.models.compact.parts import K, Places
+from auditcp.models.compact.parts import Places
 from auditcp.models.compact.pointers import Pointers
 from auditcp.models.compact.shape import ShapeHead, log_reaches
 from auditcp.models.compact.trunk import Trunk
 from auditcp.settings import whole
 
-SHAPE_WEIGHT = K.get("shapew", 0.3)
+SHAPE_WEIGHT = 0.15
 
 
 class Compact(Model):
@@ -60,11 +60,19 @@ class Compact(Model):
         padding = (-content.expm1()).log()
         return Answer(torch.cat([colours + content, padding], dim=1), lengths.argmax(-1) + 1)
 
+    def after_step(self) -> None:
+        self.decoder.frequencies.estimate()
+
     def loss(self, chunk: Chunk, floored: bool) -> Tensor:
         colours, lengths = self(chunk.question)
+        self.decoder.frequencies.count(chunk.outputs, chunk.question.sources)
         targets = chunk.targets()
         per_cell = cross_entropy(colours, targets.clamp(max=COLOURS - 1), floored)
         # Never floored: a new shape starts so unlikely that a floored loss has no gradient.
         per_side = cross_entropy(lengths, (grid_shapes(chunk.outputs) - 1).clamp(min=0), False)
-        colour_loss = (per_cell * (targets != PAD)).sum() / chunk.totals[1]
+        # Audit loss weighs all grids alike, and the paper's loss all cells. Each gets half.
+        areas = grid_shapes(chunk.outputs).prod(1).clamp(min=1)
+        weights = (1 / (areas * chunk.totals[0]) + 1 / chunk.totals[1]) / 2
+        weights = weights.index_select(0, chunk.question.cells // CELLS) * (targets != PAD)
+        colour_loss = (per_cell * weights).sum()
         return colour_loss + SHAPE_WEIGHT * batch_share(per_side.sum(1), chunk)

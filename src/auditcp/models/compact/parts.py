@@ -8,9 +8,6 @@ from torch import Tensor, nn
 
 from auditcp.data.canvas import CELLS, SIDE
 
-import os, json
-K = json.loads(os.environ.get("K", "{}"))
-
 
 class PerSource(nn.Module):
     """Zero at first. A source is seldom trained on, so `gain` lengthens the steps that it gets."""
@@ -44,7 +41,10 @@ class Places(NamedTuple):
 
     def sums(self, features: Tensor, lines: Tensor) -> Tensor:
         """Of each line, in the shape of `lines`."""
-        sums, features = torch.zeros_like(lines.flatten(0, 2), dtype=torch.float32), features.float()
+        sums, features = (
+            torch.zeros_like(lines.flatten(0, 2), dtype=torch.float32),
+            features.float(),
+        )
         sums.index_add_(0, self.row, features).index_add_(0, self.column, features)
         return sums.view(lines.shape)
 

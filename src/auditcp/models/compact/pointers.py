@@ -1,16 +1,15 @@
 """Attention that lets an output cell read the colour of any input cell."""
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from auditcp.data.canvas import CELLS, COLOURS, SIDE
 from auditcp.models.base import Question
 from auditcp.models.compact.packing import Tables
-from auditcp.models.compact.parts import K, PerSource
+from auditcp.models.compact.parts import PerSource
 from auditcp.models.compact.routes import GEOMETRIC, ROUTES, SELECTIONS
 
-HEADS = K.get("heads", 3)
+HEADS = 3
 """The last reads the input transposed."""
 
 
@@ -21,11 +20,11 @@ class Pointers(nn.Module):
 
     def __init__(self, sources: int, channels: int) -> None:
         super().__init__()
-        self.routes = PerSource(sources, HEADS, 2, 1, ROUTES, gain=K.get("route", 16.0))
+        self.routes = PerSource(sources, HEADS, 2, 1, ROUTES, gain=24)
         # Many selections agree on a line, and their votes add up.
-        paces = torch.tensor([1.0] * GEOMETRIC + [K.get("select", 0.5)] * SELECTIONS)
+        paces = torch.tensor([1.0] * GEOMETRIC + [0.6] * SELECTIONS)
         self.register_buffer("paces", paces, persistent=False)
-        self.queries = PerSource(sources, HEADS, 2, channels, 1, gain=K.get("query", 2.0))
+        self.queries = PerSource(sources, HEADS, 2, channels, 1, gain=2)
 
     def forward(self, question: Question, lines: Tensor, shapes: Tensor) -> Tensor:
         """How much of each colour each head finds for each cell asked, [cells, HEADS, 10]."""

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from auditcp.models.compact.facts import CELL_FACTS, GRID_FACTS, LINE_FACTS
 from auditcp.models.compact.packing import Tables
-from auditcp.models.compact.parts import K, CellConv, PerSource, Places, Positions
+from auditcp.models.compact.parts import CellConv, PerSource, Places, Positions
 
 USUAL_SIDE = 12  # Sums over a line are divided by this, and not by its length, so that they count.
 
@@ -18,7 +18,7 @@ class Block(nn.Module):
         super().__init__()
         self.conv = CellConv(channels, channels)
         self.out = nn.Linear(channels, channels, bias=False)
-        self.film = PerSource(sources, 3, channels, gain=K.get("film", 3.0))
+        self.film = PerSource(sources, 3, channels, gain=3)
         self.survey = nn.Linear(4 * channels, channels)
         self.tell = nn.Parameter(0.5 * channels**-0.5 * torch.randn(2, channels, channels))
 
