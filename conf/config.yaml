@@ -1,12 +1,12 @@
 defaults:
   - _self_
   - model: compact
-  - reward: audit_cp
-  - scheduler: exp3
+  - reward: source_cp
+  - scheduler: progress
   - release: naive
   - data: builtin
   - logger: wandb
-  - policy: audit_cp
+  - policy: source_cp
   - scale: small
   - experiment: train
   - override hydra/launcher: local
@@ -39,11 +39,11 @@ panels:
 
 recipe:
   _target_: auditcp.training.recipe.Recipe
-  lr: 0.006
-  beta1: 0.9
+  lr: 0.003
+  beta1: 0.8
   beta2: 0.99
-  warm_up: 0.05
-  decay: 0.6
+  warm_up: 0.02
+  decay: 0.95
   clip: 1.0
   floored: false
 
@@ -66,7 +66,8 @@ hydra:
 
         auditcp run policy=rnd scale=quick seed=3
         auditcp run data=files data.path=POOLS
-        auditcp run -m policy=audit_cp,uniform 'seed=range(20)' out=DIR
+        auditcp run -m policy=source_cp,uniform 'seed=range(20)' out=DIR
+        auditcp run --check-resume scale=smoke scheduler=ucb
 
       Choose from a group with GROUP=OPTION:
 

@@ -1,3 +1,7 @@
-_target_: auditcp.models.compact.Compact
-channels: 24
-blocks: 1
+# @package _global_
+model:
+  _target_: auditcp.models.compact.Compact
+  channels: 24
+  blocks: 1
+
+precision: float32 # Its products are too small to gain from bfloat16.

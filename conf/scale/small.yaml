@@ -1,6 +1,6 @@
 # @package _global_
-steps: 1200
-batch_size: 16
+steps: 1600
+batch_size: 12
 memorization_steps: 400
 family_panel: 128 # Units of each family, for clipping and calibration.
 panels:

@@ -84,4 +84,5 @@ class Decoder(nn.Module):
         frequent = (tables.grid_facts[:, :COLOURS] + 0.03).log().index_select(0, asked.grid)
         logits = usual.index_select(0, asked.grid) + by_number + by_frequency * frequent
         logits = logits + (by_pointer[..., None] * (pointed + 1e-3).sqrt()).sum(1)
-        return F.pad(logits, (0, 1)).scatter_add(1, named, by_name)[:, :COLOURS].log_softmax(-1)
+        logits = F.pad(logits, (0, 1)).scatter_add(1, named, by_name)[:, :COLOURS]
+        return logits.T.log_softmax(0).T  # A CPU is ten times slower along a short last axis.
