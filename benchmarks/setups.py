@@ -29,7 +29,9 @@ SMALL = replace(
     steps=1600,
     batch_size=12,
     panels=PanelSizes(reward=2, slice=16, monitor=8, held_back=3072),
-    recipe=Recipe(lr=0.003, beta1=0.8, beta2=0.99, warm_up=0.02, decay=0.95, clip=1.0, floored=False),
+    recipe=Recipe(
+        lr=0.003, beta1=0.8, beta2=0.99, warm_up=0.02, decay=0.95, clip=1.0, floored=False
+    ),
     model=Compact,
     precision="float32",
 )

@@ -16,7 +16,7 @@ COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > requirements.txt \
     && python -m pip install --no-cache-dir --constraint constraints.txt --requirement requirements.txt
 
-COPY README.md ./
+COPY README.md LICENSE ./
 COPY conf conf
 COPY launchers launchers
 COPY src src

@@ -35,6 +35,7 @@ def paid(losses, reward=AuditCp):
     rng = np.random.default_rng(0)
     context = RewardContext(
         sources=1,
+        steps=len(losses) - 1,
         batch_size=1,
         backend=None,
         rng=rng,

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from auditcp.schedulers.exp3 import Exp3, Exp3S
 from auditcp.schedulers.fixed import Oracle, RoundRobin, Uniform
 from auditcp.schedulers.greedy import EpsilonGreedy, Ucb
+from auditcp.schedulers.progress import Progress
 from auditcp.schedulers.scaling import QuantileScale
 
 RESCALING = [Exp3, Exp3S, Ucb, EpsilonGreedy]
 SIGNED = [partial(Exp3, feed="signed"), partial(Exp3S, feed="signed")]
-ALL = [*RESCALING, *SIGNED, Uniform, RoundRobin, partial(Oracle, noise_sources=1)]
+ALL = [*RESCALING, *SIGNED, Progress, Uniform, RoundRobin, partial(Oracle, noise_sources=1)]
 
 
 def rng(seed=0):
@@ -73,7 +74,7 @@ def test_a_new_best_source_is_followed(make):
     assert (play(scheduler, lambda source: float(source == 3), 1000)[600:] == 3).mean() > 0.8
 
 
-@pytest.mark.parametrize("make", [*RESCALING, *SIGNED])
+@pytest.mark.parametrize("make", [*RESCALING, *SIGNED, Progress])
 @given(rewards=st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=8))
 def test_any_finite_rewards_leave_the_state_finite(make, rewards):
     scheduler, paid = make(3, rng()), iter(rewards * 40)
@@ -91,7 +92,7 @@ def test_a_restored_scheduler_makes_the_same_choices(make):
     assert (play(first, rng(2).normal, 200) == play(second, rng(2).normal, 200)).all()
 
 
-@pytest.mark.parametrize("make", [*RESCALING, Uniform])
+@pytest.mark.parametrize("make", [*RESCALING, Progress, Uniform])
 def test_position_gives_a_source_no_advantage(make):
     choices = np.concatenate([play(make(4, rng(seed)), lambda _: 0.0, 10) for seed in range(200)])
     assert np.bincount(choices) / len(choices) == pytest.approx([0.25] * 4, abs=0.04)

@@ -3,17 +3,15 @@
 `holdout_attack` varies the release, and `attack_scaling` the panel's size.
 """
 
-import platform
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from auditcp.attacks.panels import LabelPanel
 from auditcp.attacks.trials import Lineup, listed
 from auditcp.experiments.attacking import Campaign
 from auditcp.experiments.base import Workspace
+from auditcp.experiments.untrained import numpy_environment
 from auditcp.seeds import MAX_SEED, random_stream
 from auditcp.settings import number, whole
 
@@ -46,10 +44,9 @@ class HoldoutAttack:
         if (saved := workspace.restore()) is not None:
             campaign.load_state_dict(saved)
         campaign.run(workspace, self.panels, campaign.state_dict)
-        versions = {"python": platform.python_version(), "numpy": np.__version__}
         return campaign.result() | {
             "timing": {"attack_s": campaign.attack_s},
-            "environments": [{"device": "cpu", "cpu": platform.machine(), "versions": versions}],
+            "environments": [numpy_environment()],
         }
 
     def panels(self, units: int) -> tuple[LabelPanel, LabelPanel]:

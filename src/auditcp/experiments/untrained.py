@@ -10,6 +10,11 @@ import numpy as np
 from auditcp.experiments.base import Workspace
 
 
+def numpy_environment() -> dict[str, Any]:
+    versions = {"python": platform.python_version(), "numpy": np.__version__}
+    return {"device": "cpu", "cpu": platform.machine(), "versions": versions}
+
+
 class Untrained(ABC):
     """It is over in seconds, so it saves no checkpoint."""
 
@@ -21,10 +26,9 @@ class Untrained(ABC):
 
     def run(self, workspace: Workspace) -> dict[str, Any]:
         started = time.perf_counter()
-        versions = {"python": platform.python_version(), "numpy": np.__version__}
         return self.findings(workspace) | {
             "timing": {"total_s": time.perf_counter() - started},
-            "environments": [{"device": "cpu", "cpu": platform.machine(), "versions": versions}],
+            "environments": [numpy_environment()],
         }
 
     @abstractmethod
