@@ -22,7 +22,8 @@ OPTIONS = [
 def test_every_option_trains(tmp_path, option):
     also = ["scheduler=uniform"] if option == "reward=none" else []
     small = ["steps=2", "batch_size=2", "model.channels=8", "curve_points=1", "panels.held_back=4"]
-    result = finished(tmp_path, option, *also, *small).result()
+    two_families = ["data.only=[mirror,slide]", "data.noise_sources=0"]
+    result = finished(tmp_path, option, *also, *small, *two_families).result()
     assert result["audit"]["loss"] != result["audit_initial"]["loss"]
     assert sum(result["allocation"].values()) == 2
 
@@ -68,7 +69,9 @@ def test_the_benchmarks_time_what_the_scales_run(scale, setup):
         ("recipe.lr=nan", "recipe.lr"),
         ("delta=1", "delta"),
         ("model=paper_cnn model.channels=12", "model.channels"),
-        ("scheduler.gamma=2", "scheduler.gamma"),
+        ("scheduler=exp3 scheduler.gamma=2", "scheduler.gamma"),
+        ("scheduler.floor=0", "scheduler.floor"),
+        ("reward.settle_rounds=0", "reward.settle_rounds"),
         ("reward=rnd reward.lr=0", "reward.lr"),
         ("release=ladder release.threshold=-1", "release.threshold"),
         ("+scheduler.gama=0.1", "scheduler.gama"),

@@ -1,9 +1,5 @@
 # @package _global_
 # The same curriculum under each release. one_shot tells the scheduler nothing.
-defaults:
-  - override /policy: audit_cp
-  - override /scheduler: epsilon_greedy # Acts on its rewards from the start, unlike exp3.
-
 experiment:
   _target_: auditcp.experiments.train.Train
 

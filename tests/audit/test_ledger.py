@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from auditcp.audit.ledger import Ledger
+from auditcp.audit.ledger import Ledger, Payment
 from auditcp.audit.loss import MAX_LOSS
 from auditcp.audit.releases import FreshSubsample, Ladder, Naive, OneShot, Rounded
 
@@ -22,7 +22,7 @@ def rng():
 def payments(release, losses):
     ledger = Ledger(release, losses[0])
     paid = [ledger.post(row, step == len(losses) - 2) for step, row in enumerate(losses[1:])]
-    return ledger, *np.array(paid).T
+    return ledger, *np.array([(payment.raw, payment.released) for payment in paid]).T
 
 
 @pytest.mark.parametrize("release", [Naive, FreshSubsample, Ladder, Rounded, OneShot])
@@ -74,7 +74,7 @@ def test_a_rescoring_is_booked_apart_and_paid_to_nobody():
     ledger = Ledger(Naive(rng()), np.array([2.0, 3.0]))
     ledger.post(np.array([1.5, 2.5]))
     ledger.rescore(np.array([1.25, 2.25]))
-    assert ledger.post(np.array([1.0, 2.0])) == (0.25, 0.25)
+    assert ledger.post(np.array([1.0, 2.0])) == Payment(0.25, 0.25)
     assert (ledger.gain, ledger.drift) == (1.0, 0.25)
 
 

@@ -51,7 +51,7 @@ def test_bad_input_gets_one_line_and_leaves_nothing(tmp_path, override, message)
 
 
 def test_a_diverging_run_is_recorded_as_failed(tmp_path):
-    done = auditcp("run", *TINY, "recipe.lr=1e30", "recipe.clip=null", cwd=tmp_path)
+    done = auditcp("run", *TINY, "steps=70", "recipe.lr=1e30", "recipe.clip=null", cwd=tmp_path)
     assert done.returncode == 1
     assert "not finite" in done.stderr
     assert "Traceback" not in done.stderr

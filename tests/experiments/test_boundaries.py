@@ -147,7 +147,7 @@ def test_concentration_scores_different_models_on_one_population():
     setup, result, run = ran("concentration")
     assert run.column("training_steps", "models") == [0, 1, 2, 3, 4, 0]
     losses = run.arrays["population"]["losses"]
-    assert len(np.unique(losses, axis=0)) == 6
+    assert len(np.unique(losses, axis=0)) == 5  # Untrained, `compact` always guesses the same.
     rig = setup.trained(3)
     assert losses[3] == pytest.approx(*read(rig.scorer.seal_losses(rig.split.held_back_panel())()))
     assert result["bound"]["16"] == pytest.approx(

@@ -25,7 +25,7 @@ def test_packed_runs_equal_lone_ones_and_repeat_nothing(project, tmp_path):
     before = {file: file.stat().st_mtime_ns for file in project.path.rglob("*")}
     assert "2 finished, 0 queued or running, 0 resumable, 0 new" in succeeded(command(*sweep))
     changed = succeeded(command(*sweep, "recipe.lr=0.01", "dry_run=true"))
-    assert "2 new, as this differs from earlier runs: recipe.lr (was 0.006, now 0.01)\n" in changed
+    assert "2 new, as this differs from earlier runs: recipe.lr (was 0.003, now 0.01)\n" in changed
     assert {file: file.stat().st_mtime_ns for file in project.path.rglob("*")} == before
 
 

@@ -81,7 +81,7 @@ def test_queued_jobs_run_what_was_submitted_where_the_site_file_says(project):
           cache_dir: {project.path}/scratch-$SLURM_JOB_ID
           additional_parameters: {{comment: hello}}
     """)
-    sweep = ["seed=range(2)", *launcher(timeout_min=7), DETACH]
+    sweep = ["seed=range(2)", "precision=auto", *launcher(timeout_min=7), DETACH]
     succeeded(project.probe(*sweep))
     (job,) = queue()
     asked = described(job)

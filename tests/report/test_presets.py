@@ -42,7 +42,7 @@ def test_releases_are_compared_with_the_naive_one(tmp_path, copier):
     assert [row["against"] for row in paired] == ["release=naive"] * 2
 
 
-@pytest.mark.parametrize(("experiment", "runs"), [("reward_ablation", 14), ("release_cost", 12)])
+@pytest.mark.parametrize(("experiment", "runs"), [("reward_ablation", 18), ("release_cost", 12)])
 def test_one_command_plans_every_condition(tmp_path, experiment, runs):
     sweep = ["run", "-m", f"experiment={experiment}", "seed=range(2)"]
     done = auditcp(*sweep, "dry_run=true", cwd=tmp_path)

@@ -14,7 +14,7 @@ from tests.commands import finished, numbers, planned
 from tests.runs.toys import SLIGHT, Watcher, contents
 
 # At a constant rate, where a run was once to end makes no difference to its steps.
-RUN = ("recipe.warm_up=0", "recipe.decay=0", *SLIGHT)
+RUN = ("policy=audit_cp", "recipe.warm_up=0", "recipe.decay=0", *SLIGHT)
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,8 @@ from tests.commands import finished, numbers, planned
 from tests.runs.children import Tripwire, child, status
 from tests.runs.toys import SLIGHT, Watcher, assert_summed, toy
 
-RUN = (*SLIGHT, "steps=30", "curve_points=3")
+FEW = ("data.only=[mirror,slide]", "data.noise_sources=1")  # So that the run has a settlement.
+RUN = (*SLIGHT, *FEW, "steps=30", "curve_points=3")
 
 
 def rows(folder, table):
@@ -118,8 +119,9 @@ def test_an_error_that_follows_a_stop_signal_is_an_interruption(tmp_path):
         execute(folder)
 
 
-def test_other_hardwares_scores_are_booked_as_drift(uninterrupted, tmp_path, monkeypatch):
-    folder = planned(tmp_path, *RUN)
+def test_other_hardwares_scores_are_booked_as_drift(tmp_path, monkeypatch):
+    uninterrupted = finished(tmp_path / "whole", *RUN, "policy=audit_cp")
+    folder = planned(tmp_path, *RUN, "policy=audit_cp")
     with pytest.raises(Interrupted):
         execute(folder, [Watcher(10, send(signal.SIGUSR2), table="metrics")])
     exact, lower_by = scorer.unit_losses, 1 / 64

@@ -8,10 +8,12 @@ import pytest
 import torch
 from torch.overrides import TorchFunctionMode
 
+from auditcp.data.builtin import Builtin
 from auditcp.models.paper import PaperCnn
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.curiosity import Icm, Rnd
 from auditcp.rewards.simple import PredictionError
+from auditcp.rewards.source_cp import SourceCp
 from auditcp.rewards.stream_cp import StreamCp
 from auditcp.schedulers.fixed import RoundRobin
 from auditcp.settings import SettingError
@@ -23,8 +25,12 @@ from tests.samples import MODELS, random_examples, tiny, trained
 
 HAS_GPU = torch.cuda.is_available()
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not HAS_GPU, reason="needs a CUDA GPU"))
-REWARDS = [AuditCp, StreamCp, PredictionError, Rnd, Icm]
-steady = partial(tiny, scheduler=RoundRobin, recipe=Recipe(lr=1e-3, clip=1.0), curve_points=1)
+REWARDS = [AuditCp, SourceCp, StreamCp, PredictionError, Rnd, Icm]
+# Few sources, since most of `compact` stays at zero until a source's second visit.
+FEW = Builtin(noise_sources=0, only=["mirror", "upscale"])
+steady = partial(
+    tiny, data=FEW, scheduler=RoundRobin, recipe=Recipe(lr=1e-3, clip=1.0), curve_points=1
+)
 
 
 @pytest.fixture(autouse=True)
@@ -166,4 +172,5 @@ def test_descent_takes_adams_steps_at_a_changing_rate(device):
         expected.backward()
         torch.nn.utils.clip_grad_norm_(plain.parameters(), 0.5)
         adam.step()
+        plain.after_step()
         assert found.item() == pytest.approx(expected.item(), abs=1e-4)
