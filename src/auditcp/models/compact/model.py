@@ -66,12 +66,12 @@ class Compact(Model):
     def loss(self, chunk: Chunk, floored: bool) -> Tensor:
         colours, lengths = self(chunk.question)
         self.decoder.frequencies.count(chunk.outputs, chunk.question.sources)
-        targets = chunk.targets()
+        targets, shapes = chunk.targets(), grid_shapes(chunk.outputs)
         per_cell = cross_entropy(colours, targets.clamp(max=COLOURS - 1), floored)
         # Never floored: a new shape starts so unlikely that a floored loss has no gradient.
-        per_side = cross_entropy(lengths, (grid_shapes(chunk.outputs) - 1).clamp(min=0), False)
+        per_side = cross_entropy(lengths, (shapes - 1).clamp(min=0), False)
         # Audit loss weighs all grids alike, and the paper's loss all cells. Each gets half.
-        areas = grid_shapes(chunk.outputs).prod(1).clamp(min=1)
+        areas = shapes.prod(1).clamp(min=1)
         weights = (1 / (areas * chunk.totals[0]) + 1 / chunk.totals[1]) / 2
         weights = weights.index_select(0, chunk.question.cells // CELLS) * (targets != PAD)
         colour_loss = (per_cell * weights).sum()

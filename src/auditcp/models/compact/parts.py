@@ -41,10 +41,8 @@ class Places(NamedTuple):
 
     def sums(self, features: Tensor, lines: Tensor) -> Tensor:
         """Of each line, in the shape of `lines`."""
-        sums, features = (
-            torch.zeros_like(lines.flatten(0, 2), dtype=torch.float32),
-            features.float(),
-        )
+        features = features.float()
+        sums = features.new_zeros(lines.flatten(0, 2).shape)
         sums.index_add_(0, self.row, features).index_add_(0, self.column, features)
         return sums.view(lines.shape)
 
