@@ -83,7 +83,7 @@ def main() -> None:
     device = pick_device(options.device)
     slow = device.type == "cpu" and options.model == "paper_cnn"
     steps = options.steps or (3 if slow else 100)
-    precision = pick_precision("auto", device)
+    precision = pick_precision((PAPER if options.model == "paper_cnn" else SMALL).precision, device)
     print({k: v for k, v in Backend(device, precision).describe().items() if v})
 
     figures = {}
