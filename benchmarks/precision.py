@@ -42,7 +42,7 @@ def main() -> None:
     scorers = {"eager": rig.scorer}
     for precision in options.precision:
         backend = Backend.choose(options.device, precision, "auto", setup.model is not SMALL.model)
-        scorers[backend.precision] = Scorer(rig.model, backend, panel.size)
+        scorers[backend.precision] = Scorer(rig.model, backend)
     measures = {name: scorer.seal_losses(panel) for name, scorer in scorers.items()}
 
     for _ in range(SKIPPED_STEPS - 1):

@@ -66,6 +66,7 @@ def test_the_benchmarks_time_what_the_scales_run(scale, setup):
         ("panels.reward=900000", "panels.reward"),
         ("data.noise_sources=-1", "data.noise_sources"),
         ("data=files data.path=/no/such/folder", "data.path"),
+        ("data.noise=shuffled panels.slice=1", "data.noise"),
         ("recipe.lr=nan", "recipe.lr"),
         ("delta=1", "delta"),
         ("model=paper_cnn model.channels=12", "model.channels"),

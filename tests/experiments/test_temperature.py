@@ -43,5 +43,5 @@ def test_the_figures_match_their_definitions():
 def test_unscaled_answers_give_the_audits_own_loss(kind):
     model, panel = shaken(MODELS[kind](3)), random_examples(0, 30)
     cpu = Backend(torch.device("cpu"), "float32")
-    expected = Scorer(model, cpu, panel.size).seal_losses(panel)().mean().item()
+    expected = Scorer(model, cpu).seal_losses(panel)().mean().item()
     assert Answers.of(model, cpu, panel).figures(1)["audit_loss"] == pytest.approx(expected)

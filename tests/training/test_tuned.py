@@ -9,6 +9,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from auditcp.data.builtin import Builtin
+from auditcp.data.split import PanelSizes
 from auditcp.models.paper import PaperCnn
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.curiosity import Icm, Rnd
@@ -77,6 +78,47 @@ def test_bfloat16_has_no_graph_break_and_stays_near_float32(traced_only, device,
     assert found.column("train_loss") != expected.column("train_loss")
 
 
+@pytest.mark.parametrize("device", ["cpu", GPU])
+@pytest.mark.parametrize("model", ["compact", "paper_cnn"])
+def test_compiled_source_cp_telescopes_and_resumes(traced_only, device, model):
+    sizes = PanelSizes(reward=1, slice=3, monitor=4, held_back=24)
+    setup = partial(steady, model=MODELS[model], reward=SourceCp, panels=sizes)
+    _, eager = trained(setup(compile=False))
+    _, whole = trained(setup(compile=True, device=device))
+    assert_same_training(whole, eager, 1e-3)
+    result, rest = trained(setup(compile=True, device=device), whole.checkpoints[3])
+    assert rest.column("reward") == pytest.approx(whole.column("reward")[4:], abs=1e-6)
+    books = result["accounting"]
+    assert math.isclose(books["reward_total"], books["panel_gain"], abs_tol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("static", "expected"),
+    [(True, [5, 24, 24, 24, 24, 24, 24]), (False, [5, 24, 24, 24, 17, 24, 6])],
+)
+def test_a_chunk_size_is_added_only_if_none_fits(monkeypatch, static, expected):
+    model, slots = MODELS["paper_cnn"](3), []
+    model.register_forward_pre_hook(lambda module, inputs: slots.append(len(inputs[0])))
+    monkeypatch.setattr(Backend, "static", static)
+    scorer = Scorer(model, Backend(torch.device("cpu"), "float32"))
+    for units in (5, 48, 41):
+        assert len(scorer.seal_losses(random_examples(units, units))()) == units
+    scorer.tally_once(random_examples(0, 30))
+    assert slots == expected
+
+
+def test_a_compiled_run_on_two_threads_repeats_exactly():
+    threads = torch.get_num_threads()
+    torch.set_num_threads(2)
+    try:
+        setup = steady(model=MODELS["paper_cnn"], reward=PredictionError, compile=True)
+        curricula = [setup.build().curriculum for _ in range(2)]
+        first, second = ([c.advance().train_loss for _ in range(3)] for c in curricula)
+    finally:
+        torch.set_num_threads(threads)
+    assert first == second
+
+
 class HostReads(TorchFunctionMode):
     WAITS = frozenset(
         {"cpu", "item", "tolist", "__bool__", "__float__", "__int__", "__index__", "nonzero"}
@@ -134,7 +176,7 @@ def test_no_tensor_is_left_on_the_host_and_no_shape_depends_on_data(name, monkey
     for chunk in map(backend.send, model.arrange(examples, 4, static=True)):
         model.loss(chunk, floored=True).backward()
     assert all(parameter.grad.is_meta for parameter in model.parameters())
-    assert Scorer(model, backend, 4).tally_once(examples).is_meta
+    assert Scorer(model, backend).tally_once(examples).is_meta
 
 
 class Passive(nullcontext):

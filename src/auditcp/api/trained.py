@@ -30,7 +30,7 @@ class TrainedModel:
         self.network = backend.place(network).eval()
         self.sources = sources
         """The names of the run's sources, in the order of their ids."""
-        self._scorer = Scorer(self.network, backend, usual_size=network.gpu_chunk)
+        self._scorer = Scorer(self.network, backend)
 
     def predict(self, grids: Sequence[ArrayLike], source: str) -> list[NDArray[np.uint8]]:
         """The likeliest output for each input grid, under the rule of the family `source`."""

@@ -110,6 +110,10 @@ class Data(ABC):
         spread = min(count, supply.panel_families) if supply else count
         asked = Layout(sizes.held_back, sizes.monitor * spread, sizes.reward * spread, sizes.slice)
         layout = _fitted(asked, names, supply.units) if supply else asked
+        if self.noise == "shuffled" and self.noise_sources and layout.slice < 2:
+            raise SettingError(
+                "data.noise", "shuffled needs slices of two units or more, and these have one"
+            )
         for name, copies in (("reward", 1), ("monitor", 1), ("slice", count + self.noise_sources)):
             if getattr(layout, name) * copies > MAX_PANEL_UNITS:
                 raise SettingError(f"panels.{name}", f"makes over {MAX_PANEL_UNITS:,} units in all")

@@ -68,11 +68,10 @@ class _AttackedTraining(Training):
 def freeze(rig: Rig, examples: Examples, blocks: int) -> GridPanel:
     """The model's answers for the content cells. Blocks are bands of the canvas, top to bottom."""
     rig.model.eval()
-    answer = rig.backend.tune(rig.model.answer)
     parts = []
-    for chunk in rig.model.arrange(examples, rig.scorer.grids, rig.backend.static):
-        log_probs = answer(rig.backend.send(chunk).question).log_probs.cpu()
-        parts.append(log_probs[chunk.targets() != PAD].exp().numpy())
+    for chunk in rig.scorer.chunks(examples):
+        log_probs = rig.scorer.answer(chunk.question).log_probs
+        parts.append(log_probs[chunk.targets() != PAD].exp().cpu().numpy())
     probabilities = np.concatenate(parts)
     if not np.isfinite(probabilities).all():
         raise NonFiniteError("a logit is not finite; if training diverged, lower recipe.lr")

@@ -6,6 +6,7 @@ import os
 import platform
 import shutil
 import sysconfig
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -97,16 +98,18 @@ class Backend:
 
     @property
     def static(self) -> bool:
-        """Whether all chunks must have one shape."""
+        """Whether each new shape of chunk must be compiled or recorded."""
         return self.compiled or self.graphed
 
     def place(self, network: N) -> N:
         return network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def chunk_size(self, network: Network, usual_size: int) -> int:
-        """Grids to a chunk, so that `usual_size` of them fill their chunks evenly."""
-        limit = network.cpu_chunk if self.device.type == "cpu" else network.gpu_chunk
-        return math.ceil(usual_size / math.ceil(usual_size / limit))
+    def chunk_limit(self, network: Network) -> int:
+        return network.cpu_chunk if self.device.type == "cpu" else network.gpu_chunk
+
+    def chunk_size(self, network: Network, grids: int) -> int:
+        """Grids to a chunk, so that `grids` of them fill their chunks evenly."""
+        return math.ceil(grids / math.ceil(grids / self.chunk_limit(network)))
 
     def stage(self, chunk: Chunk) -> Chunk:
         """Pinned memory lets the copy to a GPU overlap with its work."""
@@ -125,7 +128,11 @@ class Backend:
         return autocast(function)
 
     def replayed(self, function: Callable[..., T]) -> Callable[..., T]:
-        return Graphed(function) if self.graphed else function
+        """`function` of chunks, as one CUDA graph for each of their sizes."""
+        if not self.graphed:
+            return function
+        graphs: dict[tuple[int, ...], Graphed] = defaultdict(lambda: Graphed(function))
+        return lambda *chunks: graphs[tuple(len(chunk.outputs) for chunk in chunks)](*chunks)
 
     def describe(self) -> dict[str, Any]:
         on_gpu = self.device.type == "cuda"

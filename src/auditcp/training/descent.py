@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 import torch
 from torch import Tensor
+from torch.optim.adam import adam
 
 from auditcp.data.canvas import Examples
 from auditcp.models.base import Chunk, Network
@@ -14,9 +14,12 @@ from auditcp.training.backend import Backend
 
 
 class Descent(Stateful):
-    """Trains `network` on the first of the figures that `losses(chunk)` returns."""
+    """Trains `network` on the first of the figures that `losses(chunk)` returns.
 
-    state = ("network", "moments")
+    It keeps Adam's state itself, as `torch.optim.Adam` spends a second importing the compiler.
+    """
+
+    state = ("network", "means", "squares", "counts")
 
     def __init__(
         self,
@@ -30,15 +33,16 @@ class Descent(Stateful):
         self.network = backend.place(network)
         self.backend = backend
         self.grids = backend.chunk_size(network, batch_size)
-        self.clip = clip
+        self.betas, self.clip = betas, clip
         self.parameters = [p for p in network.parameters() if p.requires_grad]
         # A graph replays writes to fixed addresses, so gradients and the rate keep theirs.
-        for parameter in self.parameters:
-            parameter.grad = torch.zeros_like(parameter)
-        self.lr = torch.zeros((), device=backend.device)
-        self.adam = torch.optim.Adam(
-            self.parameters, self.lr, betas, fused=True, capturable=backend.graphed
+        self.gradients, self.means, self.squares = (
+            [torch.zeros_like(parameter) for parameter in self.parameters] for _ in range(3)
         )
+        for parameter, gradient in zip(self.parameters, self.gradients, strict=True):
+            parameter.grad = gradient
+        self.lr = torch.zeros((), device=backend.device)
+        self.counts = [torch.zeros_like(self.lr) for _ in self.parameters]
         self._losses = backend.tune(losses)
         self._accumulate = backend.replayed(self._backward)
         self._apply = backend.replayed(self._update)
@@ -59,36 +63,40 @@ class Descent(Stateful):
     @contextmanager
     def rolled_back(self) -> Iterator[None]:
         """Undoes the steps taken inside, in place."""
-        saved = {tensor: tensor.detach().clone() for tensor in self._tensors()}
+        moments = *self.means, *self.squares, *self.counts
+        tensors = [*self.parameters, *self.network.buffers(), *moments]
+        saved = [tensor.detach().clone() for tensor in tensors]
         try:
             yield
         finally:
-            with torch.no_grad():
-                for tensor in self._tensors():  # Adam's first step makes its state, from zeros.
-                    tensor.copy_(saved[tensor] if tensor in saved else torch.zeros_like(tensor))
-
-    def _tensors(self) -> list[Tensor]:
-        moments = (tensor for state in self.adam.state.values() for tensor in state.values())
-        return [*self.parameters, *self.network.buffers(), *moments]
-
-    @property
-    def moments(self) -> dict[int, Any]:
-        return self.adam.state_dict()["state"]
-
-    @moments.setter
-    def moments(self, saved: dict[int, Any]) -> None:
-        # The rest of Adam's state describes the backend, which may differ after a requeue.
-        self.adam.load_state_dict(self.adam.state_dict() | {"state": saved})
-        self.adam.param_groups[0]["lr"] = self.lr
+            for tensor, earlier in zip(tensors, saved, strict=True):
+                tensor.detach().copy_(earlier)
 
     def _backward(self, chunk: Chunk) -> Tensor:
         figures = self._losses(chunk)
         figures.flatten()[0].backward()
         return figures.detach()
 
+    @torch.no_grad()
     def _update(self) -> None:
         if self.clip is not None:
             torch.nn.utils.clip_grad_norm_(self.parameters, self.clip, foreach=True)
-        self.adam.step()
-        self.adam.zero_grad(set_to_none=False)
+        adam(
+            self.parameters,
+            self.gradients,
+            self.means,
+            self.squares,
+            max_exp_avg_sqs=[],
+            state_steps=self.counts,
+            lr=self.lr,
+            beta1=self.betas[0],
+            beta2=self.betas[1],
+            eps=1e-8,
+            weight_decay=0.0,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+            capturable=self.backend.graphed,
+        )
+        torch._foreach_zero_(self.gradients)
         self.network.after_step()

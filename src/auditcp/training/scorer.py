@@ -14,6 +14,8 @@ from auditcp.models.base import Chunk, Model
 from auditcp.training.backend import Backend
 from auditcp.training.tally import tallies, unit_losses
 
+SIZE_TOLERANCE = 0.2
+
 Measure = Callable[[], Tensor]
 """A sealed panel. Calling it scores the current model; its examples are not handed out."""
 
@@ -21,29 +23,33 @@ Measure = Callable[[], Tensor]
 class Scorer:
     """Every result stays on the device, with one row for each unit."""
 
-    def __init__(self, model: Model, backend: Backend, usual_size: int) -> None:
+    def __init__(self, model: Model, backend: Backend) -> None:
         self.model = model
         self.backend = backend
-        self.grids = backend.chunk_size(model, usual_size)
-        answer = backend.tune(model.answer)
-        self._answer = answer
-        self._losses = backend.replayed(lambda chunk: unit_losses(answer(chunk.question), chunk))
-        self._tallies = backend.replayed(lambda chunk: tallies(answer(chunk.question), chunk))
+        self.answer = backend.tune(model.answer)
+        self._sealed_sizes: list[int] = []
+        self._losses = backend.replayed(lambda c: unit_losses(self.answer(c.question), c))
+        self._tallies = backend.replayed(lambda c: tallies(self.answer(c.question), c))
 
     def seal_losses(self, panel: Examples) -> Measure:
-        return partial(self._score, self._losses, list(self._chunks(panel)))
+        return partial(self._score, self._losses, self._seal(panel))
 
     def seal_tallies(self, panel: Examples) -> Measure:
-        return partial(self._score, self._tallies, list(self._chunks(panel)))
+        return partial(self._score, self._tallies, self._seal(panel))
 
     def tally_once(self, panel: Examples) -> Tensor:
         """Holds one chunk at a time, however large the panel."""
-        return self._score(self._tallies, self._chunks(panel))
+        return self._score(self._tallies, self.chunks(panel))
 
     def predict(self, examples: Examples) -> Grids:
         """The likeliest output for each input. The examples' own outputs are not read."""
         every_cell = examples._replace(outputs=np.zeros_like(examples.outputs))
-        return self._score(self._canvases, self._chunks(every_cell)).cpu().numpy()
+        return self._score(self._canvases, self.chunks(every_cell)).cpu().numpy()
+
+    def chunks(self, panel: Examples) -> Iterator[Chunk]:
+        """For scoring once, which would not repay compiling for a new size."""
+        best = self.backend.chunk_size(self.model, panel.size)
+        return self._cut(panel, max(self._sealed_sizes, default=best))
 
     @contextmanager
     def weights(self, other: dict[str, Tensor]) -> Iterator[None]:
@@ -56,7 +62,7 @@ class Scorer:
             self.model.load_state_dict(own)
 
     def _canvases(self, chunk: Chunk) -> Tensor:
-        log_probs, shapes = self._answer(chunk.question)
+        log_probs, shapes = self.answer(chunk.question)
         asked = log_probs[: chunk.size * CELLS].view(chunk.size, SIDE, SIDE, -1)
         if shapes is None:
             return asked.argmax(-1).byte()
@@ -64,8 +70,18 @@ class Scorer:
         content = inside[:, 0, :, None] & inside[:, 1, None, :]
         return torch.where(content, asked[..., :PAD].argmax(-1), PAD).byte()
 
-    def _chunks(self, panel: Examples) -> Iterator[Chunk]:
-        return map(self.backend.send, self.model.arrange(panel, self.grids, self.backend.static))
+    def _seal(self, panel: Examples) -> list[Chunk]:
+        """A panel that is scored often gets a size of its own, unless one in use fits it."""
+        best = self.backend.chunk_size(self.model, panel.size)
+        near = [grids for grids in self._sealed_sizes if abs(grids - best) <= SIZE_TOLERANCE * best]
+        if not near:
+            self._sealed_sizes.append(best)
+        return list(self._cut(panel, near[0] if near else best))
+
+    def _cut(self, panel: Examples, static_grids: int) -> Iterator[Chunk]:
+        static = self.backend.static
+        grids = static_grids if static else self.backend.chunk_limit(self.model)
+        return map(self.backend.send, self.model.arrange(panel, grids, static))
 
     @torch.no_grad()
     def _score(self, per_grid: Callable[[Chunk], Tensor], chunks: Iterable[Chunk]) -> Tensor:

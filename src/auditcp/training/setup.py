@@ -98,7 +98,7 @@ class Setup:
             (recipe.beta1, recipe.beta2),
             recipe.clip,
         )
-        scorer = Scorer(model, backend, usual_size=split.families * self.panels.reward)
+        scorer = Scorer(model, backend)
         reward = self._reward(
             split,
             backend,
