@@ -157,11 +157,18 @@ def test_a_shuffling_loader_keeps_units_paired():
         ({"held_back": PANEL}, "held_back: pays the scheduler too"),
         ({"sources": ["a", "a"]}, "each only once"),
         ({"max_loss": np.inf}, "max_loss"),
+        ({"scheduler": RoundRobin(2, np.random.default_rng(0))}, "scheduler: must be a class"),
+        ({"release": "ladder"}, "release: must be a class"),
     ],
 )
 def test_what_would_void_the_certificate_is_refused(settings, message):
     with pytest.raises(SettingError, match=message):
         Learner().audit(PanelAudit, **settings)
+
+
+def test_slices_need_names():
+    with pytest.raises(SettingError, match="slices: must be a dict"):
+        Learner().audit(SourceAudit, slices=list(SLICES.values()))
 
 
 def test_the_package_is_light_and_the_api_needs_no_hydra():

@@ -57,6 +57,7 @@ def test_check_counts_duplicates_conflicts_and_what_is_left_out(tmp_path):
     assert "2 families, 14 pairs, 11 independent units" in text
     assert "Left out: 1 pair of" in text
     assert "Too few units to train on: a [31m" in text
+    assert "Save independent pairs as a plain list" in text
 
 
 def test_import_keeps_pairs_and_units_and_overwrites_nothing(tmp_path):

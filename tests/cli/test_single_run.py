@@ -36,9 +36,6 @@ NO_GPU = pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
     ("override", "message"),
     [
         ("stpes=3", "stpes: is not a setting; did you mean steps?"),
-        ("policy=rdn", "policy: must be one of"),
-        ("data=files", "data.path: is required"),
-        ("steps", "steps"),
         pytest.param("device=cuda", "device: cuda was asked for", marks=NO_GPU),
     ],
 )

@@ -103,6 +103,29 @@ def test_status_survives_damage_and_shows_hostile_text_as_text(project):
     assert "a [2Jb" in shown
 
 
+def test_status_gives_seeds_that_stand_alike_one_line(project):
+    for seed in (10, 0, 1, 2, 7):
+        planned(project.out, f"seed={seed}", "policy=rnd")
+    other = planned(project.out, "seed=3", "policy=icm")
+    failed = planned(project.out, "seed=3", "policy=rnd")
+    failed.failure_file.write_text('{"format":1,"cause":"cursed"}')
+    assert succeeded(command("status", project.out)).splitlines() == [
+        f"interrupted {other.path.name}  policy=icm",
+        "            not started",
+        "interrupted rnd-exp3, seeds 0–2, 7, 10  policy=rnd",
+        "            not started",
+        f"failed      {failed.path.name}  policy=rnd",
+        "            cursed",
+        f"            log: {failed.failure_file}",
+        "7 in all: 6 interrupted, 1 failed.",
+    ]
+
+
+def test_cancel_offers_no_resume_to_a_run_that_no_sweep_started(project):
+    planned(project.out)
+    assert "To go on: repeat the run's command" in succeeded(command("cancel", project.out))
+
+
 @pytest.mark.parametrize("verb", ["status", "resume", "cancel"])
 def test_a_folder_without_runs_is_refused(project, verb):
     assert "no runs under" in refused(command(verb, project.out))
@@ -110,3 +133,4 @@ def test_a_folder_without_runs_is_refused(project, verb):
 
 def test_resume_refuses_what_would_make_other_runs(project):
     assert "steps: a resume takes" in refused(command("resume", project.out, "steps=5"))
+    assert "mean hydra.launcher.detach=" in refused(command("resume", project.out, "--detach"))

@@ -57,6 +57,10 @@ class Audit(Stateful, ABC, Generic[Source, Panel]):
         number("delta", self.delta, 0, 1, exclusive=True)
         whole("steps", self.steps, 1, 10**12)
         whole("seed", self.seed, 0, MAX_SEED)
+        for name, example in ("scheduler", "Exp3"), ("release", "Naive"):
+            if not callable(given := getattr(self, name)):
+                kind = type(given).__name__
+                raise SettingError(name, f"must be a class such as {example}, not a {kind} object")
         if not sources or len(set(sources)) < len(sources):
             raise SettingError("sources", "there must be at least one, and each only once")
         if any(panel is self.held_back for panel in panels):
@@ -163,6 +167,8 @@ class SourceAudit(Audit[Source, Panel]):
     _ledger: SlicedLedger = field(init=False)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.slices, Mapping):
+            raise SettingError("slices", "must be a dict from each source's name to its panel")
         self._interval = whole("settle_rounds", self.settle_rounds, 1, 10**9) * len(self.slices)
         self._open(list(self.slices), list(self.slices.values()))
         self._slices = [

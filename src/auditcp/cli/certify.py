@@ -8,7 +8,6 @@ from auditcp.audit import certificate as certificates
 from auditcp.audit.bounds import count
 from auditcp.cli.exits import fail
 from auditcp.cli.losses import LossFile, paired
-from auditcp.cli.text import plain
 from auditcp.settings import SettingError, number
 
 
@@ -21,7 +20,7 @@ def certify(
         count("--candidates", candidates)
         first, last = paired(LossFile(before, max_loss), LossFile(after, max_loss))
     except SettingError as error:
-        fail(plain(str(error)), status=2)
+        fail(str(error), status=2)
     certificate = certificates.certify(first, last, delta, max_loss, candidates=candidates)
     if as_json:
         print(json.dumps(asdict(certificate), indent=1))

@@ -2,7 +2,6 @@
 
 from auditcp.cli.config import Request
 from auditcp.cli.exits import fail
-from auditcp.cli.text import plain
 from auditcp.experiments.train import Train
 from auditcp.runs.build import build_experiment
 from auditcp.runs.plan import plan
@@ -29,11 +28,11 @@ def show_check(asked: Request) -> None:
     where = f"{', '.join(verdict.columns)} at step {verdict.step}"
     if verdict.step is not None and verdict.step <= verdict.stops[0]:
         advice = "use only the rng that a component is given, and no global or class-level state"
-        fail(plain(f"two runs of one seed differ before any stop, in {where}; {advice}"))
+        fail(f"two runs of one seed differ before any stop, in {where}; {advice}")
     effect = "lost state" if verdict.step is None else f"changed {where}"
     advice = (
         f"not saved: {', '.join(verdict.lost)}; name it in `state` or, in a model, make it a buffer"
         if verdict.lost
         else "look for something that changes during a run and is not named in `state`"
     )
-    fail(plain(f"the run does not resume correctly: {stops} {effect}; {advice}"))
+    fail(f"the run does not resume correctly: {stops} {effect}; {advice}")

@@ -1,14 +1,10 @@
-"""Where Hydra's config ends: from here on it is plain data, and its errors are one line."""
+"""Where Hydra's config ends: from here on it is plain data."""
 
-import difflib
-import re
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from hydra import compose, initialize_config_dir
-from hydra.errors import HydraException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from auditcp.cli.site import load_site
 from auditcp.launch.snapshot import CONF
@@ -63,27 +59,3 @@ def _refuse_shadowed(hydra: Any) -> None:
         found = list(dict.fromkeys(file.resolve() for file in files if file.exists()))
         if len(found) > 1:
             raise SettingError(str(found[1]), f"is hidden by {found[0]}; give it another name")
-
-
-def one_line(error: HydraException | OmegaConfBaseException) -> str:
-    text = str(error)
-    if isinstance(error, MissingMandatoryValue):
-        return f"{error.full_key}: is required; add {error.full_key}=VALUE"
-    if isinstance(error, OmegaConfBaseException):
-        return f"{error.full_key}: {text.splitlines()[0]}"
-    if isinstance(error, MissingConfigException) and error.options:
-        group, _, option = str(error.missing_cfg_file).rpartition("/")
-        return f"{group}: must be one of {', '.join(error.options)}, not {option!r}"
-    if unknown := re.match(r"Could not override '([^'@]+)", text):
-        return f"{unknown[1]}: is not a setting{_suggestion(unknown[1])}"
-    return " ".join(text.split("\n\n")[0].split())
-
-
-def _suggestion(key: str) -> str:
-    known = {*_top_level_keys(), *(path.name for path in CONF.iterdir() if path.is_dir())}
-    close = difflib.get_close_matches(key, known, n=1) if "." not in key else []
-    return f"; did you mean {close[0]}?" if close else "; see auditcp run --cfg job"
-
-
-def _top_level_keys() -> list[str]:
-    return [str(key) for key in OmegaConf.load(CONF / "config.yaml")]

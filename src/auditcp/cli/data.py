@@ -115,7 +115,7 @@ def import_(
         export(pools, out)
         # This also fills the cache, so that the first run opens the pools at once.
         if read_files(out).fingerprint != pools.fingerprint:
-            fail(plain(f"{out} does not read back as it was written"))
+            fail(f"{out} does not read back as it was written")
     total = counted(sum(pool.pairs.size for pool in pools.pools), "pair")
     for line in (
         *note_lines(pools.notes),
@@ -162,6 +162,6 @@ def _one_line_errors() -> Iterator[None]:
     try:
         yield
     except SettingError as error:
-        fail(plain(f"--{error.setting.replace('_', '-')}: {error.problem}"), 2)
+        fail(f"--{error.setting.replace('_', '-')}: {error.problem}", 2)
     except DataError as error:
-        fail(plain(str(error)), 2)
+        fail(str(error), 2)

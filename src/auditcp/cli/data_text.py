@@ -33,6 +33,7 @@ def survey_lines(found: dict[str, Any], notes: list[Note]) -> Iterator[str]:
             yield f"  {reason}: {count}"
     if found["too_small"]:
         yield plain(f"Too few units to train on: {some(found['too_small'])}.")
+        yield 'A task is one unit. Save independent pairs as a plain list of {"input", "output"}.'
 
 
 def note_lines(notes: Iterable[Note]) -> Iterator[str]:

@@ -8,7 +8,6 @@ import typer
 from auditcp.cli import data, tails
 
 app = typer.Typer(
-    help="Curriculum learning paid by signed progress on a sealed audit panel.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -20,12 +19,29 @@ Runs = Annotated[Path, typer.Argument(metavar="DIR", help="A folder of runs: a c
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"auditcp {version('auditcp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Curriculum learning paid by signed progress on a sealed audit panel."""
+
+
 @app.command(
     add_help_option=False,
     context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
 )
 def run(context: typer.Context) -> None:
-    """One run or a sweep, in Hydra's syntax."""
+    """Train one run, or a sweep with -m."""
     from auditcp.cli.run import run_with_hydra
 
     run_with_hydra(context.args)
@@ -36,7 +52,7 @@ def status(
     directory: Runs,
     as_json: Annotated[bool, typer.Option("--json", help="Print every run as JSON.")] = False,
 ) -> None:
-    """Every run under DIR: finished, running, queued, interrupted or failed, and why."""
+    """Say how each run under DIR stands, and why."""
     from auditcp.cli.errors import one_line_errors
     from auditcp.cli.status import show_status
 
@@ -51,7 +67,7 @@ def resume(
         list[str] | None, typer.Argument(help="More seeds, as 'seed=range(40)'; launcher settings.")
     ] = None,
 ) -> None:
-    """Finish a sweep, or add seeds, with the code it was submitted with."""
+    """Finish a sweep, or add seeds. It runs the code that it was submitted with."""
     from auditcp.cli.errors import one_line_errors
     from auditcp.cli.resume import resume_sweep
 
@@ -77,7 +93,7 @@ def report(
         str | None, typer.Option(help="The group that the others are compared with.")
     ] = None,
 ) -> None:
-    """Tables and figures over seeds: terminal, report.html, summary.json, CSV, LaTeX and PDF."""
+    """Tables and figures over seeds. It writes report.html, summary.json, CSV, LaTeX and PDF."""
     from auditcp.cli.report import write_report
 
     write_report(directory, to, against)

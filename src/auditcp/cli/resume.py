@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, cast
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
 
 from auditcp.cli.config import launcher_defaults
 from auditcp.cli.exits import fail
+from auditcp.cli.overrides import parsed
 from auditcp.cli.status import runs_under
 from auditcp.cli.sweep import submit_missing
 from auditcp.cli.watch import watch
@@ -17,9 +17,8 @@ from auditcp.launch.resuming import current_runs
 from auditcp.launch.seeds import plan_seeds
 from auditcp.launch.submission import Submission, configuration
 from auditcp.runs.folder import Spec
+from auditcp.seeds import MAX_SEED
 from auditcp.settings import SettingError, flag, one_of, whole
-
-MOST_SEED = 2**63 - 1
 
 
 @dataclass
@@ -83,12 +82,12 @@ def _successor(earlier: Submission, specs: list[Spec], wishes: Wishes) -> Submis
 
 def _parse(overrides: list[str]) -> Wishes:
     wishes = Wishes()
-    for override in OverridesParser.create().parse_overrides(overrides):
+    for override in map(parsed, overrides):
         key = override.key_or_group
         values = list(override.sweep_iterator()) if override.is_discrete_sweep() else None
         if key == "seed":
             seeds = [override.value()] if values is None else values
-            wishes.seeds = list(dict.fromkeys(whole(key, seed, 0, MOST_SEED) for seed in seeds))
+            wishes.seeds = list(dict.fromkeys(whole(key, seed, 0, MAX_SEED) for seed in seeds))
         elif override.is_sweep_override():
             raise SettingError(key, "cannot be swept in a resume")
         elif key == "dry_run":
@@ -98,5 +97,6 @@ def _parse(overrides: list[str]) -> Wishes:
         elif key.startswith("hydra.launcher."):
             wishes.options[key.removeprefix("hydra.launcher.")] = override.value()
         else:
-            raise SettingError(key, "a resume takes seed, dry_run and launcher settings only")
+            takes = "a resume takes seed, dry_run and launcher settings only"
+            raise SettingError(key, f"{takes}; add it to the sweep's own auditcp run -m")
     return wishes

@@ -16,6 +16,7 @@ from omegaconf import DictConfig
 from auditcp.cli.compose import compose_sweep
 from auditcp.cli.config import CONF, request
 from auditcp.cli.errors import one_line_errors, show_tracebacks
+from auditcp.cli.overrides import for_hydra
 from auditcp.cli.site import load_site
 from auditcp.cli.text import plain
 from auditcp.settings import SettingError
@@ -25,12 +26,12 @@ _checking = ContextVar("checking", default=False)
 
 
 def run_with_hydra(arguments: list[str]) -> None:
-    sys.argv = ["auditcp run", *(text for text in arguments if text != CHECK_RESUME)]
     _checking.set(CHECK_RESUME in arguments)
     os.environ["HYDRA_FULL_ERROR"] = "1"  # Hydra then raises, instead of printing its own report.
     sys.path.append(str(Path.cwd()))  # For `_target_`s in the user's own folder.
     show_tracebacks("debug=true" in map(str.lower, arguments))
     with one_line_errors():
+        sys.argv = ["auditcp run", *for_hydra([text for text in arguments if text != CHECK_RESUME])]
         load_site()
         hydra.main(str(CONF), "config", version_base="1.3")(_check if _checking.get() else _task)()
 

@@ -4,12 +4,21 @@ import json
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from auditcp.cli.exits import fail
 from auditcp.cli.text import plain
 from auditcp.launch.states import STATES, Status, Survey, tally
+from auditcp.ranges import seed_ranges
 from auditcp.runs.files import FORMAT, FormatError
-from auditcp.runs.folder import RunFolder, find_runs
+from auditcp.runs.folder import RunFolder, find_runs, run_id
+
+
+class _Run(NamedTuple):
+    status: Status
+    seed: int
+    configuration: str
+    overrides: list[str]
 
 
 def show_status(directory: Path, as_json: bool) -> None:
@@ -26,25 +35,40 @@ def runs_under(directory: Path) -> list[RunFolder]:
 
 
 def print_statuses(statuses: Sequence[Status], root: Path | None = None) -> None:
-    """A line for each run, with the overrides that not all share. Failures come last."""
-    overrides = {status.folder: _overrides(status.folder) for status in statuses}
-    uses = Counter(text for texts in overrides.values() for text in set(texts))
-    for status in sorted(statuses, key=lambda status: STATES.index(status.state)):
-        path = status.folder.path
-        name = path.relative_to(root) if root and root != path else path.name
-        own = [text for text in overrides[status.folder] if uses[text] < len(statuses)]
-        print(plain(f"{status.state:<12}{name}  {' '.join(own)}".rstrip()))
-        if status.why:
-            print(plain(f"{'':12}{status.why}"))
-        if status.log and status.state in ("interrupted", "failed"):
-            print(plain(f"{'':12}log: {status.log}"))
+    """Seeds that stand alike share a line, with the overrides that not all runs have."""
+    alike: dict[object, list[_Run]] = {}
+    for run in sorted(map(_read, statuses), key=lambda run: run.seed):
+        status = run.status
+        key = status.state, status.why, status.folder.path.parent, run.configuration
+        alike.setdefault(key, []).append(run)
+    uses = Counter(text for runs in alike.values() for text in set(runs[0].overrides))
+    for runs in sorted(alike.values(), key=_failures_last):
+        first = runs[0].status
+        path = first.folder.path
+        name = str(path.relative_to(root) if root and root != path else path.name)
+        if runs[1:]:
+            name = f"{name.rpartition('-seed')[0]}, seeds {seed_ranges(run.seed for run in runs)}"
+        own = [text for text in runs[0].overrides if uses[text] < len(alike)]
+        print(plain(f"{first.state:<12}{name}  {' '.join(own)}".rstrip()))
+        if first.why:
+            print(plain(f"{'':12}{first.why}"))
+        if first.log and first.state in ("interrupted", "failed"):
+            whose = f" of seed {runs[0].seed}" if runs[1:] else ""
+            print(plain(f"{'':12}log{whose}: {first.log}"))
 
 
-def _overrides(folder: RunFolder) -> list[str]:
+def _read(status: Status) -> _Run:
     try:
-        return [text for text in folder.spec().overrides if not text.startswith(("seed=", "out="))]
+        spec = status.folder.spec()
     except FormatError:
-        return []
+        return _Run(status, 0, status.folder.path.name, [])
+    overrides = [text for text in spec.overrides if not text.startswith(("seed=", "out="))]
+    return _Run(status, spec.config["seed"], run_id(spec.unseeded), overrides)
+
+
+def _failures_last(runs: list[_Run]) -> tuple[int, Path, list[str]]:
+    status = runs[0].status
+    return STATES.index(status.state), status.folder.path.parent, runs[0].overrides
 
 
 def _record(status: Status) -> dict[str, object]:
@@ -53,5 +77,5 @@ def _record(status: Status) -> dict[str, object]:
         "state": status.state,
         "why": status.why,
         "log": status.log and str(status.log),
-        "overrides": _overrides(status.folder),
+        "overrides": _read(status).overrides,
     }

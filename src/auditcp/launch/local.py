@@ -18,7 +18,6 @@ JOB = "local"
 
 
 class Local:
-    name = "local"
     poll_s = 0.2
 
     def __init__(self, options: dict[str, object]) -> None:

@@ -149,7 +149,6 @@ def _prepare(folder: RunFolder) -> str:
 
 
 def _in_child(folder: RunFolder, gpu: str | None, threads: int) -> None:
-
     with run_log(folder).open("ab") as log:
         os.dup2(log.fileno(), 1)
         os.dup2(log.fileno(), 2)

@@ -42,7 +42,6 @@ exit $status"""
 
 
 class Slurm:
-    name = "slurm"
     poll_s = 2.0
 
     def __init__(self, options: dict[str, object]) -> None:

@@ -1,0 +1,59 @@
+"""What people really type."""
+
+from importlib.metadata import version
+
+import pytest
+
+from auditcp.runs.folder import find_runs
+from tests.commands import TINY
+from tests.launch.project import command, refused, succeeded
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("policy=rdn", "policy: must be one of"),
+        ("logger=false", "logger: must be one of none, wandb, not 'false'"),
+        ("experiment=probe", "'probe' is in ./conf, which is read only if you add -cd conf"),
+        ("data=files", "data.path: is required"),
+        ("lr=0.1", "lr: is not a setting; did you mean recipe.lr?"),
+        ("zzz=1", "zzz: is not a setting; see auditcp run --help"),
+        ("launcher=slurm", "did you mean hydra/launcher?"),
+        ("-m hydra.launcher=slurm", "write hydra/launcher=slurm"),
+        ("data.path=x", "data.path: is a setting only with data=arc_tgi or data=files"),
+        ("-m hydra.launcher.partition=gpu", "only with hydra/launcher=slurm"),
+        ("smoke", "smoke: is not KEY=VALUE; did you mean scale=smoke?"),
+        ("--steps 10", "--steps: is not KEY=VALUE; did you mean steps=VALUE?"),
+        ("--batch-size=3", "did you mean batch_size=3?"),
+        ("-m policy=rnd, uniform", "policy=rnd,: cannot be read"),
+        ("seed=1,2", "seed=1,2: has several values; add -m"),
+        ("seed=range(3)", "seed=range(3): has several values; add -m"),
+    ],
+)
+def test_a_mistake_gets_one_line_that_says_what_to_type(typed, message):
+    done = command("run", *typed.split())
+    assert message in refused(done)
+    assert done.returncode == 2
+
+
+def test_flags_may_stand_between_overrides():
+    done = command("run", "scale=smoke", "-m", "seed=0,1", "-cd", "conf", "dry_run=true")
+    assert "2 new" in succeeded(done)
+
+
+@pytest.mark.parametrize("path", ["1.10", "2027_01_04", "~/l'été (2)", "a=b\\"])
+def test_a_path_is_taken_as_typed(path):
+    shown = succeeded(command("run", f"out={path}", "--cfg", "job"))
+    assert {f"out: {path}", f"out: '{path}'"} & set(shown.splitlines())
+
+
+def test_a_path_may_start_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    succeeded(command("run", *TINY, "steps=1", "out=~/mes données"))
+    assert [run.finished for run in find_runs(tmp_path / "mes données")] == [True]
+
+
+def test_the_version_is_the_installed_one():
+    assert succeeded(command("--version")) == f"auditcp {version('auditcp')}\n"
