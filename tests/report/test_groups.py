@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from auditcp.ranges import seed_ranges
 from auditcp.report.build import build_report
-from auditcp.report.inventory import seed_ranges
 from tests.commands import finished
 from tests.report.copies import by_group, summary, write
 

@@ -5,6 +5,7 @@ import pytest
 
 from auditcp.report.build import build_report
 from auditcp.report.content import Heatmap
+from auditcp.report.sections import monitor
 from auditcp.report.writers.figures import draw_all
 from tests.report.copies import POLICIES, by_group, summary, write, write_rows
 
@@ -73,6 +74,19 @@ def test_more_noise_leaves_the_panel_and_the_pairing_as_they_are(tmp_path, copie
     assert opponents(tmp_path) == {"data.noise_sources=16": "data.noise_sources=8"}
 
 
+def test_kinds_of_noise_are_paired_too(tmp_path, copier):
+    for kind in ("shuffled", "skewed"):
+        copier.finished(tmp_path, 0, "rnd", typed={"data.noise": kind})
+    assert opponents(tmp_path) == {"data.noise=skewed": "data.noise=shuffled"}
+
+
+def test_against_says_when_it_changes_nothing(tmp_path, copier):
+    copier.finished(tmp_path, 0, "rnd")
+    assert any("--against changes nothing" in note for note in summary(tmp_path, "rnd")["notes"])
+    copier.finished(tmp_path, 0, "uniform")
+    assert not any("--against" in note for note in summary(tmp_path, "rnd")["notes"])
+
+
 def test_each_group_meets_the_nearest_reference(tmp_path, copier):
     for policy in ("rnd", "uniform"):
         for size in (2, 4):
@@ -97,7 +111,7 @@ def test_curves_average_whole_tables_and_a_damaged_one_costs_only_its_curve(tmp_
     assert any("No curves from seed 2–4" in note for note in found["notes"])
 
 
-def test_allocation_is_a_multiple_of_an_even_share(tmp_path, copier):
+def test_allocation_is_a_multiple_of_an_even_share(tmp_path, copier, monkeypatch):
     table = copier.finished(tmp_path, 0, typed={"steps": 200}).table_file("monitor")
     draws = {0: (0, 0, 0), 100: (100, 0, 0), 200: (100, 75, 25)}
     names = ("a", "noise/0", "noise/1")
@@ -107,6 +121,8 @@ def test_allocation_is_a_multiple_of_an_even_share(tmp_path, copier):
     ((steps, multiples),) = figure.panels.values()
     assert (figure.sources, steps.tolist()) == (["a", "noise/*"], [0, 100, 200])
     assert multiples == pytest.approx(np.array([[3, 0], [0, 1.5]]))
+    monkeypatch.setattr(monitor, "MAX_PANELS", 0)
+    assert figures(tmp_path)["allocation"].values == pytest.approx(np.array([[1.5, 0.75]]))
 
 
 def test_many_groups_are_shared_among_panels(tmp_path, copier):

@@ -9,7 +9,7 @@ from rich.console import Console
 from auditcp.report.content import Column, Curves, Report, Section, Series, Table
 from auditcp.report.stats import Difference, Estimate
 from auditcp.report.writers.data import as_csv
-from auditcp.report.writers.figures import draw_all
+from auditcp.report.writers.figures import _draw, draw_all
 from auditcp.report.writers.latex import as_latex
 from auditcp.report.writers.page import as_html
 from auditcp.report.writers.terminal import show
@@ -75,3 +75,22 @@ def test_figures_show_names_literally(log):
     assert series.name in drawn.svg.decode()
     assert "mathdefault" not in drawn.svg.decode()
     assert drawn.pdf.startswith(b"%PDF")
+
+
+def test_latex_has_no_letter_that_pdflatex_refuses_and_keeps_hyphens_apart():
+    titles = ["α", "ε", "its ω", "log₂(1/α) there", "loss − ln 10", "2Δ", "δ", "Γ"]
+    table = Table("t", "", "", [Column(t, t) for t in titles], [["a---b", *range(7)]])
+    text = as_latex(table)
+    assert text.isascii()
+    assert "log$_2$(1/$\\alpha$) there" in text
+    assert "a-{}-{}-b" in text
+
+
+@pytest.mark.parametrize("log", [False, True])
+def test_panels_that_share_an_axis_have_one_range_that_holds_every_point(log):
+    x = np.array([1.0, 2.0, 3.0])
+    means = {"a": [5, 6, 7], "b": [-1, 0.01, 1], "c": [np.nan, 90, 80]}
+    panels = {name: [Series("", np.tile(y, (3, 1)), x)] for name, y in means.items()}
+    canvas = _draw(Curves("c", "", "", "x", "y", panels, log), {})
+    ((low, high),) = {axes.get_ylim() for axes in canvas.axes}
+    assert (0 < low <= 0.01 if log else -10 < low <= -1) and 90 <= high < 200

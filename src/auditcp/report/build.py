@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from auditcp.report import inventory
+from auditcp.report.compare import PAIRED
 from auditcp.report.content import Report, Section
 from auditcp.report.groups import Group, by_experiment
 from auditcp.report.reading import STATES, read_runs
@@ -40,6 +41,8 @@ def _section(groups: list[Group], against: str | None) -> Section:
     finished = [group for group in groups if group.finished]
     chosen = [group for group in finished if against is not None and group.matches(against)]
     own = section_for(groups[0].spec)(finished, chosen) if finished else Section()
+    if chosen and not any(table.name == PAIRED for table in own.tables):
+        own.notes.append("This experiment has no paired differences, so --against changes nothing.")
     return Section(
         [*own.blocks, *inventory.tables(groups)],
         [*inventory.notes(groups), *own.notes],

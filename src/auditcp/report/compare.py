@@ -14,6 +14,7 @@ from auditcp.runs.trees import Key
 
 GROUP = Column("group", "group")
 SEEDS = Column("seeds", "n")
+PAIRED = "paired"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,16 @@ def mean_row(group: Group, metrics: Sequence[Metric]) -> list[Cell]:
     return [group.label, len(group.finished), *means]
 
 
+def mean_table(
+    title: str, caption: str, groups: Sequence[Group], metrics: Sequence[Metric]
+) -> Table:
+    """An experiment's `results`: a row for each group."""
+    rows = [mean_row(group, metrics) for group in groups]
+    return Table(
+        "results", title, f"Mean ± sd over n seeds. {caption}", mean_columns(metrics), rows
+    )
+
+
 def references(
     groups: Sequence[Group], preferred: Sequence[Group], pairable: Callable[[Group, Group], bool]
 ) -> dict[Group, Group]:
@@ -54,10 +65,10 @@ def references(
     found = {}
     for group in groups:
         if group not in preferred:
-            options = [other for other in preferred if pairable(group, other)]
-            apart = [len(group.distinction.items() ^ o.distinction.items()) for o in options]
-            if options:
-                found[group] = options[apart.index(min(apart))]
+            apart = {o: len(group.distinction.items() ^ o.distinction.items()) for o in preferred}
+            options = (o for o in sorted(apart, key=apart.__getitem__) if pairable(group, o))
+            if nearest := next(options, None):
+                found[group] = nearest
     return found
 
 
@@ -74,7 +85,7 @@ def paired_table(pairs: Mapping[Group, Group], metrics: Sequence[Metric]) -> Tab
     others = {other.label for other in pairs.values()}
     several = len(others) > 1
     return Table(
-        "paired",
+        PAIRED,
         "Paired differences" + ("" if several else f" from {others.pop()}"),
         "The group less its reference, seed by seed: the mean, its 95% interval, and on how many "
         "of their shared seeds the group did better.",

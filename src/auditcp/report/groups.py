@@ -23,7 +23,7 @@ class Group:
     distinction: Settings
     """The settings that tell it from the other groups."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return labels.words(self.distinction)
 
@@ -35,6 +35,16 @@ class Group:
     def finished(self) -> dict[int, Run]:
         """By seed."""
         return {run.seed: run for run in self.runs if run.state == "finished"}
+
+    @cached_property
+    def panel_settings(self) -> Settings:
+        """Those that the held-back panel depends on. It holds no noise."""
+        return {
+            key: value
+            for key, value in self.settings.items()
+            if key.startswith(("data.", "panels.held_back"))
+            and key not in ("data.path", "data.noise", "data.noise_sources")
+        }
 
     def values(self, key: Key, seeds: Iterable[int] | None = None) -> Floats:
         """[seeds]: one number from each result, or NaN. By default, from every finished run."""

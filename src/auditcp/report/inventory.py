@@ -1,9 +1,9 @@
 """What every section says about its runs: which seeds count, and how its groups differ."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 
+from auditcp.ranges import seed_ranges
 from auditcp.report import labels
 from auditcp.report.compare import GROUP
 from auditcp.report.content import Cell, Column, Table
@@ -13,20 +13,6 @@ from auditcp.report.stats import ENOUGH_SEEDS
 
 ABSENCES = ("failed", "unfinished", "damaged", "missing")
 NAMED_AT_MOST = 3
-
-
-def seed_ranges(seeds: Iterable[int]) -> str:
-    """0, 1, 2 and 7 become "0–2, 7"."""
-    stretches = groupby(enumerate(sorted(seeds)), key=lambda item: item[1] - item[0])
-    spans = ([seed for _, seed in stretch] for _, stretch in stretches)
-    return ", ".join(f"{span[0]}–{span[-1]}" if span[1:] else str(span[0]) for span in spans)
-
-
-def no_curves(group: Group, seeds: Iterable[int]) -> str:
-    return (
-        f"No curves from seed {seed_ranges(seeds)} of {group.label}: monitor.jsonl is "
-        "missing or damaged. The final results still count."
-    )
 
 
 def some(names: Sequence[str]) -> str:

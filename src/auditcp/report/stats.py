@@ -46,7 +46,10 @@ def bootstrap_interval(values: Floats) -> Floats:
     tail = ndtr(math.sqrt(n / (n - 1)) * stdtrit(n - 1, (1 - CONFIDENCE) / 2))
     # Measured from the first seed, equal values give an interval of exactly no width.
     means = np.tensordot(values - values[0], _resampling_weights(n), axes=(0, 1))
-    return values[0] + np.quantile(means, [tail, 1 - tail], axis=-1)
+    means.sort()  # Several times quicker than the selection that np.quantile makes.
+    below, part = divmod(tail * (RESAMPLES - 1), 1)
+    outer, inner = (means[..., [i, -1 - i]] for i in (int(below), int(below) + 1))
+    return values[0] + np.moveaxis(outer + part * (inner - outer), -1, 0)
 
 
 def estimate(values: Floats) -> Estimate | None:

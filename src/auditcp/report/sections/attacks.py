@@ -70,7 +70,7 @@ class Attack(NamedTuple):
         if found is None or not same or settings["lineup"].get(key) != value:
             return None, None
         mean, sd, wins = found
-        return Estimate(mean, sd, None, None, boundary.PAPER_SEEDS), wins
+        return boundary.as_published(mean, sd), wins
 
     def name(self, with_group: bool) -> str:
         name = f"{self.attacker}, {self.release}"
@@ -79,7 +79,7 @@ class Attack(NamedTuple):
 
 def label_section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     remark = "The labels are random, so any gain is overfitting. The paper ran 20 seeds."
-    return _section(groups, against, remark)
+    return _section(groups, remark)
 
 
 def grid_section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
@@ -87,10 +87,10 @@ def grid_section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
         "The paper tries 50 and 100 queries on 12,288 grids. Its largest gap in 12 seeds is "
         "0.0013, against 2Δ = 0.236."
     )
-    return _section(groups, against, paper)
+    return _section(groups, paper)
 
 
-def _section(groups: Sequence[Group], against: Sequence[Group], remark: str) -> Section:
+def _section(groups: Sequence[Group], remark: str) -> Section:
     attacks = [attack for group in groups for attack in _attacks(group)]
     several = len(groups) > 1
     caption = (
@@ -111,7 +111,7 @@ def _section(groups: Sequence[Group], against: Sequence[Group], remark: str) -> 
     longest = [attack for attack in attacks if attack.budget == most[attack.group]]
     sized = len({(attack.group, attack.units) for attack in attacks}) > len(groups)
     figure = _by_size(longest, several) if sized else _by_release(longest, several)
-    return Section([table, figure], [BROKEN_SEAL, *boundary.unpaired(against)])
+    return Section([table, figure], [BROKEN_SEAL])
 
 
 def _attacks(group: Group) -> Iterator[Attack]:

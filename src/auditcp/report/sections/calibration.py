@@ -39,4 +39,4 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
             label = f"{group.label}, {condition}" if len(groups) > 1 else condition
             rows.append([label, *compare.mean_row(group, metrics)[1:]])
     table = replace(paper, rows=[*rows, *paper.rows])
-    return boundary.with_dots(table, against)
+    return boundary.with_dots(table)

@@ -40,7 +40,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     panels = {group.label if len(groups) > 1 else "": _series(group) for group in groups}
     caption = "Means over seeds, with 95% intervals for ours."
     figure = Curves("deviation", table.title, caption, "panel size", "Δ (nats)", panels, log=True)
-    return Section([table, figure], boundary.unpaired(against))
+    return Section([table, figure])
 
 
 def _sizes(group: Group) -> list[int]:

@@ -6,7 +6,6 @@ from auditcp.report import stats
 from auditcp.report.compare import GROUP, SEEDS
 from auditcp.report.content import Cell, Column, Section, Table
 from auditcp.report.groups import Group
-from auditcp.report.sections.boundary import unpaired
 
 
 def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
@@ -19,4 +18,4 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     ]
     columns = [Column("quantity", "quantity"), GROUP, SEEDS, Column("value", "value", ".4g")]
     table = Table("results", "Results", "Mean ± sd over n seeds.", columns, rows)
-    return Section([table], unpaired(against))
+    return Section([table])

@@ -6,7 +6,6 @@ from typing import Any
 
 from auditcp.report.content import Cell, Column, Curves, Section, Table
 from auditcp.report.groups import Group
-from auditcp.report.sections.boundary import unpaired
 from auditcp.report.selection import PRESSURE, QUANTITIES, line
 
 Settings = Mapping[str, Mapping[str, Any]]
@@ -23,7 +22,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     }
     figures = [_figure(key, settings) for key in QUANTITIES]
     tables = _regimes(settings), _theorems(settings), _curves(settings)
-    return Section([*tables, *figures], unpaired(against))
+    return Section([*tables, *figures])
 
 
 def _regimes(settings: Settings) -> Table:

@@ -6,7 +6,8 @@ from auditcp.report.compare import Metric
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
 from auditcp.report.sections import boundary
-from auditcp.report.sections.boundary import EXCESS, HELD_BACK_GAIN, column, monitor_gain
+from auditcp.report.sections.boundary import EXCESS, HELD_BACK_GAIN
+from auditcp.report.sections.totals import add_totals, column, monitor_gain
 
 APPARENT = Metric(("accounting", "reward_total"), "apparent gain", format="+.3f")
 METRICS = (
@@ -27,8 +28,8 @@ BROKEN = "The seal is broken on purpose: the reward panel was trained on, and ce
 def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     caption = "The paper takes 15,000 full-batch steps with paper_cnn."
     table = boundary.beside_paper("Apparent and true gain", caption, groups, METRICS, PUBLISHED)
-    made = boundary.with_dots(table, against)
+    made = boundary.with_dots(table)
     made.notes.insert(0, BROKEN)
     lines = {"reward panel's gain": column("reward_total"), "monitor panel's gain": monitor_gain}
-    boundary.add_totals(made, "totals", "Apparent and true gain over time", groups, lines)
+    add_totals(made, "totals", "Apparent and true gain over time", groups, lines)
     return made

@@ -7,10 +7,9 @@ import numpy as np
 
 from auditcp.report import stats
 from auditcp.report.compare import GROUP, SEEDS, facets
-from auditcp.report.content import Allocation, Cell, Column, Curves, Figure, Series, Table
+from auditcp.report.content import Allocation, Cell, Column, Curves, Figure, Heatmap, Series, Table
 from auditcp.report.groups import Group
-from auditcp.report.inventory import no_curves
-from auditcp.report.reading import DAMAGE, Run
+from auditcp.report.histories import Row, read_histories
 from auditcp.report.stats import Floats
 
 CURVES = {
@@ -21,13 +20,13 @@ CURVES = {
 }
 NOISE_PREFIX = "noise/"
 NOISE_ROW = "noise/*"
+MAX_PANELS = 70
 MIN_DRAWS = 8
 """Of an average source in a stretch. With fewer, the picture is of chance alone."""
 
 
 @dataclass(frozen=True)
 class History:
-    steps: tuple[int, ...]
     sources: tuple[str, ...]
     curves: Floats
     """[points, CURVES]"""
@@ -38,7 +37,13 @@ class History:
 class Monitor:
     def __init__(self, groups: Sequence[Group]) -> None:
         self.notes: list[str] = []
-        self.histories = {group: found for group in groups if (found := self._read(group))}
+        self.steps: dict[Group, Floats] = {}
+        self.histories: dict[Group, list[History]] = {}
+        for group in groups:
+            steps, runs, notes = read_histories(group, _history)
+            self.notes += notes
+            if runs:
+                self.steps[group], self.histories[group] = steps, runs
 
     def blocks(self, paid: Sequence[Group]) -> list[Table | Figure]:
         """Only the `paid` groups' rewards are in nats, and so can share an axis."""
@@ -55,22 +60,6 @@ class Monitor:
         )
         return [*(figure for figure in figures if figure.panels), self._allocation(), self._ends()]
 
-    def _read(self, group: Group) -> list[History]:
-        """The seeds whose tables are whole: those that have the fullest one's points."""
-        found = {
-            seed: history for seed, run in group.finished.items() if (history := _history(run))
-        }
-        if found:
-            fullest = max(found.values(), key=lambda history: len(history.steps))
-            shape = (fullest.steps, fullest.sources)
-            found = {seed: h for seed, h in found.items() if (h.steps, h.sources) == shape}
-        if lost := group.finished.keys() - found:
-            self.notes.append(no_curves(group, lost))
-        return list(found.values())
-
-    def _steps(self, group: Group) -> Floats:
-        return np.array(self.histories[group][0].steps, dtype=np.float64)
-
     def _curves(
         self, name: str, bands: dict[tuple[Group, str], Floats], shown: Sequence[Group]
     ) -> Curves:
@@ -78,19 +67,19 @@ class Monitor:
         for panel, members in facets(list(self.histories)).items():
             for label, group in members.items():
                 if group in shown:
-                    series = Series(label, bands[group, name], self._steps(group))
+                    series = Series(label, bands[group, name], self.steps[group])
                     panels.setdefault(panel, []).append(series)
         title, y_label = CURVES[name]
         caption = "Means over seeds, with pointwise 95% intervals."
         return Curves(f"curve-{name}", title, caption, "step", y_label, panels)
 
-    def _allocation(self) -> Allocation:
+    def _allocation(self) -> Allocation | Heatmap:
         names = {name for runs in self.histories.values() for name in runs[0].sources}
         rows = sorted({_row(name) for name in names}, key=lambda row: (row == NOISE_ROW, row))
         panels = {}
         for group, runs in self.histories.items():
             own = np.array([_row(name) for name in runs[0].sources])
-            steps = self._steps(group)
+            steps = self.steps[group]
             affordable = int(len(runs) * steps[-1] / len(own) / MIN_DRAWS)
             stretches = min(max(1, affordable), len(steps) - 1)
             ends = np.linspace(0, len(steps) - 1, stretches + 1).round().astype(int)
@@ -101,6 +90,8 @@ class Monitor:
                 if (mine := own == row).any():
                     by_row[index] = multiples[:, mine].mean(axis=1)
             panels[group.label] = (steps[ends], by_row)
+        if len(panels) > MAX_PANELS:
+            return _overall(rows, panels)
         caption = (
             "Each source's share of the steps in each stretch of training, averaged over seeds. "
             f"{NOISE_ROW} is the average noise source."
@@ -117,19 +108,21 @@ class Monitor:
         return Table("monitor", "Monitor panel at the last step", caption, columns, rows, "folded")
 
 
+def _overall(sources: list[str], panels: dict[str, tuple[Floats, Floats]]) -> Heatmap:
+    """A row for each group, where a panel for each would be too many to read."""
+    means = [np.average(multiples, 1, np.diff(steps)) for steps, multiples in panels.values()]
+    caption = f"Over the whole run, averaged over seeds. {NOISE_ROW} is the average noise source."
+    unit = "multiple of an even share"
+    return Heatmap("allocation", "Allocation", caption, [*panels], sources, np.array(means), unit)
+
+
 def _row(source: str) -> str:
     return NOISE_ROW if source.startswith(NOISE_PREFIX) else source
 
 
-def _history(run: Run) -> History | None:
-    try:
-        rows = list(run.folder.rows("monitor"))
-        if len(rows) < 2 or rows[-1]["step"] != run.spec.config["steps"]:
-            return None
-        sources = tuple(rows[0]["allocation"])
-        curves = np.array([[row[name] for name in CURVES] for row in rows], dtype=np.float64)
-        draws = np.array([[row["allocation"][s] for s in sources] for row in rows], np.float64)
-        curves[0, list(CURVES).index("noise_share")] = np.nan  # A share of no steps.
-        return History(tuple(int(row["step"]) for row in rows), sources, curves, draws)
-    except DAMAGE:
-        return None
+def _history(rows: list[Row]) -> History:
+    sources = tuple(rows[0]["allocation"])
+    curves = np.array([[row[name] for name in CURVES] for row in rows], dtype=np.float64)
+    draws = np.array([[row["allocation"][s] for s in sources] for row in rows], np.float64)
+    curves[0, list(CURVES).index("noise_share")] = np.nan  # A share of no steps.
+    return History(sources, curves, draws)

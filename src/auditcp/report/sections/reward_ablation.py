@@ -7,7 +7,7 @@ from auditcp.report import compare, stats
 from auditcp.report.compare import GROUP
 from auditcp.report.content import Cell, Column, Dots, Section, Series, Table
 from auditcp.report.groups import Group
-from auditcp.report.sections import train
+from auditcp.report.sections import boundary, train
 
 METRICS = (train.ACTIVE, replace(train.PAPER_LOSS, title="pooled loss"), train.NOISE_SHARE)
 PUBLISHED = {
@@ -57,4 +57,4 @@ def _published(group: Group) -> list[Cell]:
     figures = PUBLISHED.get((group.settings["reward"], group.settings["scheduler"]))
     if figures is None:
         return [None] * len(METRICS)
-    return [stats.Estimate(mean, sd, None, None, 20) for mean, sd in figures]
+    return [boundary.as_published(mean, sd) for mean, sd in figures]

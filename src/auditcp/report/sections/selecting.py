@@ -11,7 +11,7 @@ from auditcp.report import compare, stats
 from auditcp.report.compare import GROUP, SEEDS, Metric
 from auditcp.report.content import Cell, Column, Curves, Scatter, Section, Series, Table
 from auditcp.report.groups import Group
-from auditcp.report.sections.boundary import HELD_BACK_GAIN, unpaired
+from auditcp.report.sections.boundary import HELD_BACK_GAIN
 from auditcp.report.selection import diagnosis_figure
 from auditcp.report.stats import Estimate
 from auditcp.tails.diagnosis import VERDICTS
@@ -40,10 +40,12 @@ GAINS = (
 
 def recommender_section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     caption = "The paper's row is one draw of 100,000 step sizes ω (its section 4.1)."
-    table = _means("The best recommenders", caption, groups, list(PUBLISHED_RECOMMENDER))
+    table = compare.mean_table(
+        "The best recommenders", caption, groups, list(PUBLISHED_RECOMMENDER)
+    )
     paper = (Estimate(figure, None, None, None, 1) for figure in PUBLISHED_RECOMMENDER.values())
     table = replace(table, rows=[*table.rows, ["paper", 1, *paper]])
-    return _section(table, groups, against, {"measure": "measure", "goal": "goal"})
+    return _section(table, groups, {"measure": "measure", "goal": "goal"})
 
 
 def best_of_n_section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
@@ -51,20 +53,12 @@ def best_of_n_section(groups: Sequence[Group], against: Sequence[Group]) -> Sect
         "Gains are in nats over the base model. Only the reward panel had a say in the choice, so "
         "the other two estimate the true gain. Certified is the held-back panel's lower bound."
     )
-    table = _means("The chosen candidate", caption, groups, GAINS)
+    table = compare.mean_table("The chosen candidate", caption, groups, GAINS)
     names = {"measure": "reward-panel gain", "goal": "monitor gain"}
-    return _section(table, groups, against, names)
+    return _section(table, groups, names)
 
 
-def _means(title: str, caption: str, groups: Sequence[Group], metrics: Sequence[Metric]) -> Table:
-    rows = [compare.mean_row(group, metrics) for group in groups]
-    caption = f"Mean ± sd over n seeds. {caption}"
-    return Table("results", title, caption, compare.mean_columns(metrics), rows)
-
-
-def _section(
-    table: Table, groups: Sequence[Group], against: Sequence[Group], names: Names
-) -> Section:
+def _section(table: Table, groups: Sequence[Group], names: Names) -> Section:
     titled = {group.label if len(groups) > 1 else "": group for group in groups}
     curves = Curves(
         "best_of_n",
@@ -89,7 +83,7 @@ def _section(
         heading = f"Diagnosis of the first seed{title and f' of {title}'}: {found['verdict']}"
         figure = diagnosis_figure(heading, found, names["goal"])
         diagnoses.append(replace(figure, name=f"diagnosis_{index}", caption=found["reason"]))
-    return Section([table, _verdicts(groups), curves, scatter, *diagnoses], unpaired(against))
+    return Section([table, _verdicts(groups), curves, scatter, *diagnoses])
 
 
 def _results(group: Group) -> list[dict[str, Any]]:

@@ -6,7 +6,8 @@ from auditcp.report.compare import Metric
 from auditcp.report.content import Section
 from auditcp.report.groups import Group
 from auditcp.report.sections import boundary
-from auditcp.report.sections.boundary import EXCESS, HELD_BACK_GAIN, column, monitor_gain
+from auditcp.report.sections.boundary import EXCESS, HELD_BACK_GAIN
+from auditcp.report.sections.totals import add_totals, column, monitor_gain
 
 STREAM = Metric(("accounting", "reward_total"), "stream reward", format="+.3f")
 METRICS = (
@@ -29,7 +30,7 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
         "paper takes 5,000. Its gain is measured on a sealed panel of 504 grids."
     )
     table = boundary.beside_paper("Stream and audit", caption, groups, METRICS, PUBLISHED)
-    made = boundary.with_dots(table, against)
+    made = boundary.with_dots(table)
     lines = {"stream reward": column("reward_total"), "monitor panel's gain": monitor_gain}
-    boundary.add_totals(made, "totals", "Cumulative reward and real gain", groups, lines)
+    add_totals(made, "totals", "Cumulative reward and real gain", groups, lines)
     return made

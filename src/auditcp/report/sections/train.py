@@ -57,7 +57,8 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     if pairs:
         paired = compare.paired_table(pairs, COMPARED)
         made.blocks += [paired, compare.dots("paired", paired, marks_zero=True)]
-    alone = [g.label for g in groups if g not in {*pairs, *pairs.values(), *against}]
+    compared = {*pairs, *pairs.values(), *against}
+    alone = [group.label for group in groups if group not in compared]
     if alone and len(groups) > 1:
         made.notes.append(f"Not paired, for want of a reference on the same panel: {some(alone)}.")
     made.blocks += [_margins(groups), _certificates(groups), *best_run(groups)]
@@ -84,16 +85,7 @@ def _pairable(one: Group, other: Group) -> bool:
 def _same_panel(one: Group, other: Group) -> bool:
     """The copy baseline depends on the panel alone, so it gives away an edited generator."""
     copied = ("copy_baseline", "active_accuracy")
-    return _panel_settings(one) == _panel_settings(other) and _agree(one, other, copied)
-
-
-def _panel_settings(group: Group) -> dict[str, str]:
-    return {
-        key: value
-        for key, value in group.settings.items()
-        if key.startswith(("data.", "panels.held_back"))
-        and key not in ("data.path", "data.noise_sources")
-    }
+    return one.panel_settings == other.panel_settings and _agree(one, other, copied)
 
 
 def _agree(one: Group, other: Group, key: Key) -> bool:
@@ -102,31 +94,29 @@ def _agree(one: Group, other: Group, key: Key) -> bool:
 
 
 def _results(groups: Sequence[Group]) -> Table:
-    rows = [compare.mean_row(group, RESULTS) for group in groups]
-    for baseline in BASELINES:
-        rows += _baseline_rows(groups, baseline)
-    caption = "Mean ± sd over n seeds. Losses are in nats."
-    return Table("results", "Held-back panel", caption, compare.mean_columns(RESULTS), rows)
+    table = compare.mean_table("Held-back panel", "Losses are in nats.", groups, RESULTS)
+    baselines = [row for baseline in BASELINES for row in _baseline_rows(groups, baseline)]
+    return replace(table, rows=[*table.rows, *baselines])
 
 
 def _baseline_rows(groups: Sequence[Group], baseline: str) -> list[list[Cell]]:
     """One row for each set of groups that share the baseline. Each seed counts once in it."""
     telling = (baseline, BASELINES[baseline].key[-1])
-    sets: list[list[Group]] = []
+    sets: list[tuple[Group, list[str]]] = []  # The pooled runs, and their groups' labels.
     for group in groups:
-        for members in sets:
-            if all(_same_panel(group, g) and _agree(group, g, telling) for g in members):
-                members.append(group)
+        for index, (pooled, members) in enumerate(sets):
+            if _same_panel(group, pooled) and _agree(group, pooled, telling):
+                runs = sorted((pooled.finished | group.finished).items())
+                sets[index] = replace(pooled, runs=[run for _, run in runs]), members
+                members.append(group.label)
                 break
         else:
-            sets.append([group])
+            sets.append((group, [group.label]))
     rows = []
-    for members in sets:
-        runs = {run.seed: run for group in members for run in group.finished.values()}
-        pooled = replace(members[0], runs=[runs[seed] for seed in sorted(runs)])
+    for pooled, members in sets:
         name = baseline.replace("_", " ")
         if len(sets) > 1:
-            name += f" for {some([group.label for group in members])}"
+            name += f" for {some(members)}"
         metrics = [replace(metric, key=(baseline, metric.key[-1])) for metric in RESULTS]
         rows.append([name, *compare.mean_row(pooled, metrics)[1:]])
     return rows

@@ -45,6 +45,9 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "auditcp",
 }
 WIDTH = 10.5
+DPI = 150
+SHADES = 49
+"""Of a colour bar. From 50 on, matplotlib draws it through a bitmap of the whole figure."""
 ROW_HEIGHT = 0.17
 MAX_NAMED_ROWS = 120
 MAX_MULTIPLE = 4
@@ -70,7 +73,7 @@ def draw_alone(figure: Figure, file_format: str) -> bytes:
     with _drawing([figure]) as looks:
         canvas = _draw(figure, looks)
         canvas.suptitle(_wrapped(figure.title, 130))
-        canvas.savefig(file, format=file_format, dpi=150)
+        canvas.savefig(file, format=file_format, dpi=DPI)
     return file.getvalue()
 
 
@@ -88,9 +91,9 @@ def _drawing(figures: Sequence[Figure]) -> Iterator[Looks]:
 
 def _saved(canvas: Canvas) -> Drawn:
     svg, pdf = io.BytesIO(), io.BytesIO()
-    canvas.savefig(svg, format="svg", dpi=150, metadata={"Date": None, "Creator": None})
-    canvas.set_layout_engine("none")  # Layout is most of the cost, and is now done.
-    canvas.savefig(pdf, format="pdf", dpi=300, metadata={"CreationDate": None})
+    canvas.savefig(svg, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
+    canvas.set_layout_engine(None)  # The layout is done. "none" would still draw it all twice.
+    canvas.savefig(pdf, format="pdf", dpi=DPI, metadata={"CreationDate": None})
     return Drawn(svg.getvalue(), pdf.getvalue())
 
 
@@ -105,7 +108,7 @@ def _curves(figure: Curves, looks: Looks) -> Canvas:
     across = min(count, 4 if count > 9 else 3)
     shared_legend = len(_names(figure.panels.values())) <= MAX_SERIES
     size = (5.2, 3.2) if count == 1 else (WIDTH / across, 2.4 if shared_legend else 3.4)
-    canvas, grid = _grid(count, across, size, figure.share_y)
+    canvas, grid = _grid(count, across, size)
     for axes, (title, panel) in zip(grid, figure.panels.items(), strict=True):
         for series, look in _styled(panel, looks):
             mean, low, high = series.band
@@ -122,6 +125,8 @@ def _curves(figure: Curves, looks: Looks) -> Canvas:
                 axis.set_minor_formatter("")
         if not shared_legend:
             axes.legend(axes.lines, [_wrapped(s.name, 40) for s in panel], fontsize=7)
+    if figure.share_y:
+        _share_y(grid, across)
     for axes in grid[::across]:
         axes.set_ylabel(figure.y_label)
     if shared_legend:
@@ -132,7 +137,7 @@ def _curves(figure: Curves, looks: Looks) -> Canvas:
 @_draw.register
 def _scatter(figure: Scatter, looks: Looks) -> Canvas:
     across = min(len(figure.panels), 3)
-    canvas, grid = _grid(len(figure.panels), across, (min(5.2, WIDTH / across), 3.4), share_y=False)
+    canvas, grid = _grid(len(figure.panels), across, (min(5.2, WIDTH / across), 3.4))
     for axes, (title, clouds) in zip(grid, figure.panels.items(), strict=True):
         for (name, (x, y)), colour, marker in zip(clouds.items(), COLOURS, MARKERS, strict=False):
             size, opacity = (7, 1) if len(x) == 1 else (2, 0.4)
@@ -159,9 +164,9 @@ def _dots(figure: Dots, looks: Looks) -> Canvas:
             axes.hlines(y, low, high, color=look["color"], linewidth=1.2)
         if figure.marks_zero:
             axes.axvline(0, color="#444444", linewidth=0.8)
-        axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5))
+        axes.set(xlabel=label, ylim=(len(rows) - 0.5, -0.5), yticks=[])
         axes.locator_params(axis="x", nbins=4)
-        axes.tick_params(left=False, labeltop=len(rows) > 30)
+        axes.tick_params(labeltop=len(rows) > 30)
         axes.grid(axis="x")
     _name_rows(grid[0], figure.rows)
     _legend(canvas, grid, figure.panels.values())
@@ -172,7 +177,8 @@ def _dots(figure: Dots, looks: Looks) -> Canvas:
 def _heatmap(figure: Heatmap, looks: Looks) -> Canvas:
     height = 1.8 + ROW_HEIGHT * min(len(figure.rows), MAX_NAMED_ROWS)
     canvas, (axes,) = _grid(1, 1, (WIDTH, height))
-    image = axes.imshow(figure.values, aspect="auto", cmap="viridis", interpolation="nearest")
+    shades = matplotlib.colormaps["viridis"].resampled(SHADES)
+    image = axes.imshow(figure.values, aspect="auto", cmap=shades, interpolation="nearest")
     _name_rows(axes, figure.rows)
     named = range(0, len(figure.columns), math.ceil(len(figure.columns) / 50))
     axes.set_xticks(named, [_clipped(figure.columns[i], 24) for i in named], rotation=90)
@@ -186,13 +192,12 @@ def _allocation(figure: Allocation, looks: Looks) -> Canvas:
     count, rows = len(figure.panels), len(figure.sources)
     across = min(count, 4 if count <= 16 else 7)
     height = 0.8 + (0.13 if count <= 16 else 0.1) * min(rows, MAX_NAMED_ROWS)
-    canvas, grid = _grid(count, across, (min(7, WIDTH / across), height), share_y=False)
+    canvas, grid = _grid(count, across, (min(7, WIDTH / across), height))
     scale = LogNorm(1 / MAX_MULTIPLE, MAX_MULTIPLE)
+    shades = matplotlib.colormaps["RdBu_r"].resampled(SHADES)
     for axes, (title, (steps, multiples)) in zip(grid, figure.panels.items(), strict=True):
         clipped = multiples.clip(1 / MAX_MULTIPLE, MAX_MULTIPLE)
-        image = axes.pcolorfast(
-            steps, np.arange(rows + 1) - 0.5, clipped, cmap="RdBu_r", norm=scale
-        )
+        image = axes.pcolorfast(steps, np.arange(rows + 1) - 0.5, clipped, cmap=shades, norm=scale)
         axes.set(ylim=(rows - 0.5, -0.5), yticks=[], xticks=[steps[0], steps[-1]])
         axes.set_title(_wrapped(title, 130 // max(2, across) + 5), fontsize=8 if across < 5 else 7)
         axes.tick_params(labelsize=7)
@@ -208,16 +213,26 @@ def _allocation(figure: Allocation, looks: Looks) -> Canvas:
     return canvas
 
 
-def _grid(
-    count: int, across: int, size: tuple[float, float], share_y: bool = True
-) -> tuple[Canvas, list[Axes]]:
+def _grid(count: int, across: int, size: tuple[float, float]) -> tuple[Canvas, list[Axes]]:
     """`size` is one panel's, in inches."""
     down = math.ceil(count / across)
     canvas = Canvas(figsize=(size[0] * across, size[1] * down), layout="constrained")
-    grid = list(canvas.subplots(down, across, sharey=share_y, squeeze=False).flat)
+    grid = list(canvas.subplots(down, across, squeeze=False).flat)
     for unused in grid[count:]:
         unused.remove()
     return canvas, grid[:count]
+
+
+def _share_y(grid: list[Axes], across: int) -> None:
+    """Matplotlib's own sharing takes time that grows with the square of the number of panels."""
+    boxes = [axes.dataLim for axes in grid]
+    points = [(0, y) for box in boxes for y in (box.y0, box.minposy, box.y1)]
+    grid[0].update_datalim(points, updatex=False)
+    grid[0].autoscale(axis="y")
+    limits = grid[0].get_ylim()
+    for index, axes in enumerate(grid):
+        axes.set_ylim(limits)
+        axes.tick_params(labelleft=index % across == 0)
 
 
 def _styled(panel: list[Series], looks: Looks) -> list[tuple[Series, dict[str, Any]]]:

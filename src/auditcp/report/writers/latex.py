@@ -5,13 +5,24 @@ import re
 from auditcp.report.content import Table
 from auditcp.report.writers.text import Shown, printable, shown_rows, textual
 
+SYMBOLS = {
+    "±": "pm",
+    "α": "alpha",
+    "Γ": "Gamma",
+    "Δ": "Delta",
+    "δ": "delta",
+    "ε": "varepsilon",
+    "ω": "omega",
+}
 ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     # At the start of a row these would be read as options of the line break before it.
     | {character: f"{{{character}}}" for character in "[]*"}
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"±": r"$\pm$", "Δ": r"$\Delta$", "Γ": r"$\Gamma$", "δ": r"$\delta$", "–": "--"}
+    # pdfLaTeX stops at Greek letters and the like.
+    | {letter: f"$\\{name}$" for letter, name in SYMBOLS.items()}
+    | {"₂": "$_2$", "−": "$-$"}
 )
 
 
@@ -35,7 +46,8 @@ def as_latex(table: Table) -> str:
 
 
 def _escaped(text: str) -> str:
-    return printable(text).translate(ESCAPES)
+    """Two hyphens in a name stay two, and do not become a dash."""
+    return re.sub("-(?=-)", "-{}", printable(text).translate(ESCAPES)).replace("–", "--")
 
 
 def _cell(cell: Shown, is_text: bool) -> str:

@@ -23,6 +23,8 @@ class Shown(NamedTuple):
 
 def printable(text: str) -> str:
     """Spells out control characters, which could drive a terminal or end a line."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
