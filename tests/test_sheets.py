@@ -45,6 +45,13 @@ def test_one_column_keeps_its_decimal_commas_and_needs_no_text_column(tmp_path):
     assert sheet.texts == {}
 
 
+def test_a_long_file_keeps_every_row_and_names_a_late_fault(tmp_path):
+    content = "loss\n" + "".join(f"{i}\n" for i in range(sheets.BATCH))
+    assert read(tmp_path, content).numbers["loss"].tolist() == list(range(sheets.BATCH))
+    with pytest.raises(SettingError, match=f"row {sheets.BATCH + 2}: 'loss' is 'x'"):
+        read(tmp_path, content + "x\n1\n")
+
+
 def test_errors_name_the_row_in_the_file(tmp_path):
     sheet = read(tmp_path, "Title\n\nid,loss\na,1\n\nb,2\n")
     assert str(sheet.error(1, "is too high")).endswith("losses.csv, row 6: is too high")

@@ -3,7 +3,7 @@
 import csv
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -16,6 +16,7 @@ from auditcp.settings import SettingError
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
 HEADER_WITHIN = 50  # Lines.
+BATCH = 2**16  # Characters.
 
 # Each separator, with the decimal mark that usually goes with it. A file of one column gets the
 # first, so that its decimal commas do not split it.
@@ -184,9 +185,19 @@ def _leading_numbers(text: str, mark: str) -> np.ndarray:
         text = re.sub(r"[^\S\n]?%", "e-2", text)
     if mark == ",":
         text = text.replace(".", "?").replace(",", ".")
-    found: list[float] = []
+    found = array("d")
     with suppress(ValueError):
-        found.extend(map(float, text.replace("\u2212", "-").replace("_", "?").split("\n")))
+        for lines in _batches(text.replace("\u2212", "-").replace("_", "?")):
+            found.extend(map(float, lines))
     values = np.array(found)
     finite = np.isfinite(values)
     return values if finite.all() else values[: np.argmin(finite)]
+
+
+def _batches(text: str) -> Iterator[list[str]]:
+    """Its lines. One list of them all would take several times the text's memory."""
+    start = 0
+    while (end := text.find("\n", start + BATCH)) >= 0:
+        yield text[start:end].split("\n")
+        start = end + 1
+    yield text[start:].split("\n")
