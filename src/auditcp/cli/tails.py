@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from auditcp.cli.exits import fail
-from auditcp.cli.text import plain
 from auditcp.settings import SettingError
 
 app = typer.Typer(help="How hard a proxy can be optimised before it harms.", no_args_is_help=True)
@@ -89,4 +88,4 @@ def _bad_input(plot: Path | None) -> Iterator[None]:
             raise SettingError("--plot", f"must end in .png, .svg or .pdf, unlike {plot}")
         yield
     except SettingError as error:
-        fail(plain(str(error)), 2)
+        fail(str(error), 2)

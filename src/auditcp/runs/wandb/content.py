@@ -53,5 +53,6 @@ def _numbers(tree: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_numeric(value: object) -> bool:
-    items = value if isinstance(value, list) else [value]
-    return all(isinstance(item, int | float) for item in items)
+    if isinstance(value, list):
+        return all(isinstance(item, int | float) for item in value)
+    return isinstance(value, int | float)
