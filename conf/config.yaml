@@ -67,12 +67,15 @@ hydra:
         auditcp run policy=rnd scale=quick seed=3
         auditcp run data=files data.path=POOLS
         auditcp run -m policy=source_cp,uniform 'seed=range(20)' out=DIR
+        auditcp run -m 'seed=range(20)' hydra/launcher=slurm out=DIR
+        auditcp run -cd YOUR_CONF reward=YOURS
         auditcp run --check-resume scale=smoke scheduler=ucb
 
       Choose from a group with GROUP=OPTION:
 
       $APP_CONFIG_GROUPS
-      Set anything below with KEY=VALUE:
+      Set anything below with KEY=VALUE. A scale's memorization_steps and family_panel size the
+      experiments memorization, clipping and calibration, and no others.
 
       $CONFIG
       --hydra-help lists Hydra's own flags.

@@ -59,6 +59,7 @@ def test_the_benchmarks_time_what_the_scales_run(scale, setup):
     [
         ("steps=-5", "steps"),
         ("steps=1.5", "steps"),
+        ("steps=1e4", "steps"),
         ("batch_size=many", "batch_size"),
         ("batch_size=1000000", "batch_size"),
         ("seed=-1", "seed"),
@@ -93,8 +94,9 @@ def test_the_benchmarks_time_what_the_scales_run(scale, setup):
         ("policy=rnd release=ladder", "release"),
     ],
 )
-def test_a_bad_setting_is_named_in_one_line_before_training(overrides, setting):
+def test_a_bad_setting_is_named_in_one_line_before_training(overrides, setting, caplog):
     with pytest.raises(SettingError) as refusal:
         plan(*composed("logger=none", *overrides.split()))
     assert refusal.value.setting == setting
     assert "\n" not in str(refusal.value)
+    assert not caplog.records

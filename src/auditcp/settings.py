@@ -15,6 +15,8 @@ class SettingError(ValueError):
 
 
 def whole(setting: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, float) and value.is_integer() and low <= value <= high:
+        raise SettingError(setting, f"must be written in digits alone, as {int(value)}")
     if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
         raise SettingError(setting, f"must be a whole number from {low} to {high:,}, not {value!r}")
     return value

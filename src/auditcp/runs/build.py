@@ -1,6 +1,7 @@
 """From a resolved config, as plain data, to the objects that it names."""
 
 import inspect
+import logging
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -12,6 +13,8 @@ from auditcp.settings import SettingError
 FACTORIES = ("model", "reward", "scheduler", "release")
 """Groups that are built later, by the experiment, with arguments that only it has."""
 COMPONENTS = ("data", "panels", "recipe")
+
+logging.getLogger("hydra.utils").disabled = True  # It logs each error before it raises it.
 
 
 def factory(group: str, node: Mapping[str, Any]) -> Callable[..., Any]:
@@ -79,6 +82,8 @@ def locate(group: str, name: str) -> Any:
         target = get_object(str(name))
     except (ImportError, ValueError) as error:
         cause = error.__cause__ or str(error).splitlines()[0]
+        if isinstance(cause, ModuleNotFoundError) and cause.name == str(name).partition(".")[0]:
+            cause = f"{cause} is installed or in the working directory"
         raise SettingError(f"{group}._target_", f"cannot load {name}: {cause}") from error
     if not callable(target):
         raise SettingError(f"{group}._target_", f"must name a class or function, not {name}")
