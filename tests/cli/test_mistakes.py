@@ -55,5 +55,13 @@ def test_a_path_may_start_at_home(tmp_path, monkeypatch):
     assert [run.finished for run in find_runs(tmp_path / "mes données")] == [True]
 
 
+def test_a_repeated_command_says_what_became_of_the_run(project):
+    line = ["run", *TINY, "steps=1", "data.only=[mirror]"]
+    assert "Resuming" not in succeeded(command(*line))
+    assert "already finished" in succeeded(command(*line))
+    next(project.path.glob("outputs/*/result.json")).unlink()
+    assert "Resuming from the last checkpoint" in succeeded(command(*line))
+
+
 def test_the_version_is_the_installed_one():
     assert succeeded(command("--version")) == f"auditcp {version('auditcp')}\n"

@@ -35,6 +35,8 @@ def _run(asked: Request) -> None:
     folder = RunFolder.of(spec)
     if folder.finished:
         print("This run is already finished.")
+    elif folder.checkpoint_file.exists():
+        print("Resuming from the last checkpoint.", flush=True)
     try:
         folder.create(spec)
     except OSError as error:
