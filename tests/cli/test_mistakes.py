@@ -63,5 +63,10 @@ def test_a_repeated_command_says_what_became_of_the_run(project):
     assert "Resuming from the last checkpoint" in succeeded(command(*line))
 
 
+@pytest.mark.parametrize("verb", ["run", "status", "data check"])
+def test_help_has_its_short_form(verb):
+    assert succeeded(command(*verb.split(), "-h")).startswith(f"Usage: auditcp {verb}")
+
+
 def test_the_version_is_the_installed_one():
     assert succeeded(command("--version")) == f"auditcp {version('auditcp')}\n"

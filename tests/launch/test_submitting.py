@@ -46,7 +46,9 @@ def test_a_hidden_yaml_is_refused(project):
     assert "model/compact.yaml: is hidden by" in refused(command("run", "-cd", "conf"))
 
 
-@pytest.mark.parametrize("text", ["partition: gpu", "slurm: [", "slurm: 3"])
+@pytest.mark.parametrize(
+    "text", ["partition: gpu", "slurm: [", "slurm: 3", "slurm:\n  timeout_min: 1:00:00"]
+)
 def test_a_bad_site_file_is_named(project, text):
     project.site.write_text(text)
     assert str(project.site) in refused(command("run", "-m", SLURM))

@@ -1,6 +1,7 @@
 """The site file: one person's launcher settings on one cluster, kept out of version control."""
 
 import os
+import re
 from pathlib import Path
 
 from hydra.core.config_store import ConfigStore
@@ -25,6 +26,9 @@ def load_site() -> None:
         name in SECTIONS and isinstance(site[name], DictConfig) for name in site
     ):
         raise SettingError(str(path), "a site file holds settings under slurm: and local: only")
+    # YAML reads 1:00:00 as 3600, which would ask for sixty hours.
+    if clock := re.search(r"^[^#\n]*timeout_min:\s*(\d+:[\d:]+)", path.read_text("utf-8"), re.M):
+        raise SettingError(str(path), f"timeout_min is a number of minutes, not {clock[1]}")
     for name, section in site.items():
         ConfigStore.instance().store(str(name), section, "hydra/launcher/site", provider="site")
 
