@@ -4,13 +4,12 @@ from collections import Counter
 from pathlib import Path
 
 from auditcp.cli.exits import fail
+from auditcp.cli.status import runs_under
 from auditcp.cli.uploading import uploading
-from auditcp.runs.folder import find_runs
 
 
 def sync_runs(directory: Path, follow: bool, project: str | None, entity: str | None) -> None:
-    if not find_runs(directory):
-        fail(f"there are no runs under {directory}", status=2)
+    runs_under(directory)  # Refuses an empty folder before W&B is asked anything.
     with uploading(project, entity) as destination:
         from auditcp.runs.wandb.sync import Outcome, Sync
 
