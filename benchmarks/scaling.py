@@ -83,13 +83,13 @@ def from_shell(overrides: list[str]) -> None:
 
 
 def row(option: str, overrides: list[str], out: str) -> list[str]:
-    """Where an experiment is a sweep, `command` runs all of it and Python one of its runs."""
+    """Of an experiment that is a sweep, one run."""
     also = ["scheduler=uniform"] if option == "reward=none" else []
     overrides = ["scale=smoke", "logger=none", option, *also, *overrides]
     request = composed(*overrides, f"out={out}/python")
     configs = [request.config, *(grown(request.config, keys) for keys in GROWN.values())]
     return [
-        cost(partial(from_shell, [*overrides, f"out={out}/shell"])),
+        cost(partial(from_shell, [*overrides, "hydra.mode=RUN", f"out={out}/shell"])),
         *(cost(partial(from_python, request, config)) if config else "" for config in configs),
     ]
 

@@ -7,12 +7,13 @@ import torch
 from auditcp.audit.releases import OneShot, Rounded
 from auditcp.data.builtin import Builtin
 from auditcp.data.split import PanelSizes
+from auditcp.experiments.train import Training
 from auditcp.rewards.source_cp import SourceCp
 from auditcp.schedulers.fixed import Uniform
 from auditcp.schedulers.progress import Progress
 from auditcp.training.recipe import Recipe
 from benchmarks.plain import PlainLoop
-from tests.samples import MODELS, tiny, trained
+from tests.samples import MODELS, MemoryWorkspace, tiny, trained
 
 FEW = Builtin(noise_sources=1, only=["mirror", "slide"])
 
@@ -66,6 +67,16 @@ def test_the_scheduler_is_told_only_what_each_slices_release_allows():
     for _ in range(7):
         rig.curriculum.advance()
     assert not rig.curriculum.scheduler.told.any()
+
+
+def test_family_excess_leaves_out_the_noise_that_dilutes_the_total():
+    rig, score = rig_and_slices()
+    first, training = score(), Training(rig, started=0)
+    training.run(MemoryWorkspace())
+    result = training.judge(0.05)
+    families = (first - score())[:2].mean() - result["certificate"]["gain"]
+    assert result["accounting"]["family_excess"] == pytest.approx(families, abs=1e-5)
+    assert result["accounting"]["excess"] != pytest.approx(families, abs=1e-3)
 
 
 def test_a_run_resumed_between_settlements_ends_the_same():

@@ -42,7 +42,7 @@ class AuditedNoise(Data):
 class ProgressAndError(AuditCp):
     """Pays signed progress, and adds up what prediction error would have paid for those steps."""
 
-    state = (*AuditCp.state, "error_total", "best")  # type: ignore[assignment]
+    state = ("error_total", "best")  # type: ignore[assignment]
 
     def __init__(self, context: RewardContext) -> None:
         super().__init__(context)

@@ -57,7 +57,7 @@ class GridAttack(Train):
 
 
 class _AttackedTraining(Training):
-    state = (*Training.state, "campaign")  # type: ignore[assignment]
+    state = ("campaign",)  # type: ignore[assignment]
 
     def __init__(self, rig: Rig, started: float, campaign: Campaign) -> None:
         super().__init__(rig, started)

@@ -21,12 +21,14 @@ def selection_findings(measure: Floats, goal: Floats, **traits: Floats) -> dict[
         return {name: float(values[index]) for name, values in (scores | traits).items()}
 
     counts = sorted({size, *(2**power for power in range(size.bit_length()))})
+    order = np.argsort(-measure, kind="stable")  # Once, as sorting it again then costs little.
+    ranked = {name: values[order] for name, values in scores.items()}
     return {
         "chosen": candidate(measure.argmax()),
         "best": candidate(goal.argmax()),
         "diagnosis": asdict(diagnose(measure, goal)),
         "best_of": [
-            {"n": n} | {name: best_of(n, measure, values) for name, values in scores.items()}
+            {"n": n} | {name: best_of(n, ranked["measure"], each) for name, each in ranked.items()}
             for n in counts
         ],
         "sample": [candidate(index) for index in np.arange(min(size, SAMPLE_SIZE))],

@@ -4,6 +4,7 @@ import copy
 import time
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -142,6 +143,9 @@ class Training(Stateful):
                 **accounting,
                 "excess": curriculum.reward_total - certificate.gain,
             }
+            # Noise slices dilute the total, which would hide that the others were overfitted.
+            if gains := curriculum.reward.slice_gains()[: rig.split.families]:
+                result["accounting"]["family_excess"] = fmean(gains) - certificate.gain
         return result
 
     def findings(self, panel: Examples, final: Tallies) -> dict[str, Any]:

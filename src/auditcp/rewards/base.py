@@ -69,3 +69,7 @@ class Reward(Stateful, ABC):
     def accounting(self) -> dict[str, float] | None:
         """`panel_gain` and `drift`, if this reward claims to measure progress."""
         return None
+
+    def slice_gains(self) -> list[float]:
+        """Each source's own gain, if this reward's total is their mean. For the result alone."""
+        return []

@@ -43,3 +43,6 @@ class SourceCp(Reward):
     def accounting(self) -> dict[str, float]:
         # After a resume on other hardware, its rounding is paid with the rest of the unpaid change.
         return {"panel_gain": self.ledger.gain, "drift": 0.0}
+
+    def slice_gains(self) -> list[float]:
+        return [ledger.gain for ledger in self.ledger.ledgers]

@@ -34,7 +34,7 @@ class Descent(Stateful):
         self.backend = backend
         self.grids = backend.chunk_size(network, batch_size)
         self.betas, self.clip = betas, clip
-        self.parameters = [p for p in network.parameters() if p.requires_grad]
+        self.parameters: list[Tensor] = [p for p in network.parameters() if p.requires_grad]
         # A graph replays writes to fixed addresses, so gradients and the rate keep theirs.
         self.gradients, self.means, self.squares = (
             [torch.zeros_like(parameter) for parameter in self.parameters] for _ in range(3)

@@ -1,4 +1,4 @@
-"""The training stream, with each source's next batch made ahead."""
+"""The training stream, with sources' next batches made ahead."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,6 +10,8 @@ from auditcp.data.canvas import Examples
 from auditcp.data.split import Split
 from auditcp.models.base import Chunk
 from auditcp.state import Stateful
+
+MOST_AHEAD = 64  # A batch takes megabytes, and there may be thousands of sources.
 
 
 class Batch(NamedTuple):
@@ -40,7 +42,8 @@ class Stream(Stateful):
         batch = self.peek(source)
         del self._ahead[source, int(self.draws[source])]
         self.draws[source] += 1
-        self._coming(source)
+        if len(self._ahead) < MOST_AHEAD:
+            self._coming(source)
         return batch
 
     def close(self) -> None:

@@ -1,0 +1,24 @@
+import weakref
+from contextlib import closing
+
+import numpy as np
+
+from auditcp.data.builtin import Builtin
+from auditcp.training.stream import MOST_AHEAD, Stream
+from tests.samples import tiny
+
+
+def test_few_batches_are_held_however_many_sources_and_each_is_the_right_one():
+    split = Builtin(noise_sources=2 * MOST_AHEAD).split(0, tiny().panels)
+    made = []
+
+    def prepare(examples):
+        made.append(weakref.ref(examples.inputs))
+        return []
+
+    with closing(Stream(split, 2, prepare)) as stream:
+        for draw in range(2):
+            for source in range(len(split.sources)):
+                expected = split.batch(source, draw, 2)
+                assert np.array_equal(stream.next(source).examples.outputs, expected.outputs)
+        assert MOST_AHEAD // 2 < sum(batch() is not None for batch in made) <= MOST_AHEAD + 1
