@@ -1,8 +1,9 @@
 """Times the tuned step beside the published one, at `scale=paper policy=audit_cp`.
 
-    python -m benchmarks.step [--model compact] [--device cuda] [--steps N]
+    python -m benchmarks.step [--model compact] [--reward rnd] [--device cuda] [--steps N]
 
-For `compact`, at `scale=small`, the comparison is its own eager float32 step.
+With another model or reward, the comparison is our own eager float32 step. `compact` is at
+`scale=small`.
 """
 
 import argparse
@@ -18,9 +19,17 @@ from functools import partial
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from auditcp.models.paper import PaperConvGru
+from auditcp.rewards.audit_cp import AuditCp
+from auditcp.rewards.curiosity import Icm, Rnd
+from auditcp.rewards.source_cp import SourceCp
 from auditcp.training.backend import Backend, pick_device, pick_precision
 from benchmarks.plain import PlainCnn, PlainLoop
 from benchmarks.setups import PAPER, SMALL
+
+SETUPS = {"paper_cnn": PAPER, "paper_convgru": replace(PAPER, model=PaperConvGru), "compact": SMALL}
+REWARDS = {"audit_cp": AuditCp, "source_cp": SourceCp, "rnd": Rnd, "icm": Icm}
+PUBLISHED = ("paper_cnn", "audit_cp")
 
 
 def median_seconds(step: Callable[[], object], warm_up: int, steps: int) -> float:
@@ -33,11 +42,11 @@ def median_seconds(step: Callable[[], object], warm_up: int, steps: int) -> floa
     return statistics.median(times[warm_up:])
 
 
-def measure(loop: str, model: str, device: str, steps: int) -> dict[str, float]:
-    setup = replace(PAPER if model == "paper_cnn" else SMALL, device=device)
+def measure(loop: str, model: str, reward: str, device: str, steps: int) -> dict[str, float]:
+    setup = replace(SETUPS[model], reward=REWARDS[reward], device=device)
     place = pick_device(device)
     start = time.perf_counter()
-    if loop == "plain" and model == "paper_cnn":
+    if loop == "plain" and (model, reward) == PUBLISHED:
         split = setup.data.split(setup.seed, setup.panels)
         plain = PlainLoop(PlainCnn(len(split.sources)), split.reward_panel(), place)
         step = partial(plain.step, split.batch(0, 0, setup.batch_size))
@@ -76,23 +85,24 @@ def matmul_rate(device: torch.device, precision: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", choices=["paper_cnn", "compact"], default="paper_cnn")
+    parser.add_argument("--model", choices=SETUPS, default="paper_cnn")
+    parser.add_argument("--reward", choices=REWARDS, default="audit_cp")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--steps", type=int)
     options = parser.parse_args()
-    device = pick_device(options.device)
-    slow = device.type == "cpu" and options.model == "paper_cnn"
+    device, case = pick_device(options.device), (options.model, options.reward)
+    slow = device.type == "cpu" and options.model != "compact"
     steps = options.steps or (3 if slow else 100)
-    precision = pick_precision((PAPER if options.model == "paper_cnn" else SMALL).precision, device)
+    precision = pick_precision(SETUPS[options.model].precision, device)
     print({k: v for k, v in Backend(device, precision).describe().items() if v})
 
     figures = {}
     for loop in ("plain", "tuned"):  # A process each, so that each has its own peak memory.
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            figures[loop] = pool.submit(measure, loop, options.model, device.type, steps).result()
+            figures[loop] = pool.submit(measure, loop, *case, device.type, steps).result()
         print(loop, *(f"{name}={value:.4g}" for name, value in figures[loop].items()), flush=True)
     print(f"speed-up {figures['plain']['step_s'] / figures['tuned']['step_s']:.2f}x")
-    if options.model == "paper_cnn":
+    if case == PUBLISHED:
         flops, peak = step_flops(), matmul_rate(device, precision)
         share = flops / figures["tuned"]["step_s"] / peak
         print(f"{flops / 1e12:.2f} TFLOP a step: {share:.0%} of {peak / 1e9:.0f} GFLOP/s (matmul)")
