@@ -87,6 +87,13 @@ def test_against_says_when_it_changes_nothing(tmp_path, copier):
     assert not any("--against" in note for note in summary(tmp_path, "rnd")["notes"])
 
 
+@pytest.mark.parametrize(("reward", "noise"), [("source_cp", 8), ("source_cp", 0), ("audit_cp", 8)])
+def test_an_excess_that_noise_lowers_is_pointed_out(tmp_path, copier, reward, noise):
+    copier.finished(tmp_path, 0, typed={"data.noise_sources": noise}, choices={"reward": reward})
+    noted = any("lowers the excess" in note for note in summary(tmp_path)["notes"])
+    assert noted == ((reward, noise) == ("source_cp", 8))
+
+
 def test_each_group_meets_the_nearest_reference(tmp_path, copier):
     for policy in ("rnd", "uniform"):
         for size in (2, 4):

@@ -16,7 +16,7 @@ CURVES = {
     "loss": ("Learning curves: loss", "monitor loss (nats)"),
     "active_accuracy": ("Learning curves: active accuracy", "monitor active accuracy"),
     "reward_total": ("Cumulative reward", "reward so far (nats)"),
-    "noise_share": ("Steps spent on noise", "share of steps so far"),
+    "noise_share": ("Steps spent on noise", "noise's share of the steps so far"),
 }
 NOISE_PREFIX = "noise/"
 NOISE_ROW = "noise/*"
@@ -76,20 +76,19 @@ class Monitor:
     def _allocation(self) -> Allocation | Heatmap:
         names = {name for runs in self.histories.values() for name in runs[0].sources}
         rows = sorted({_row(name) for name in names}, key=lambda row: (row == NOISE_ROW, row))
+        places = {row: index for index, row in enumerate(rows)}
         panels = {}
         for group, runs in self.histories.items():
-            own = np.array([_row(name) for name in runs[0].sources])
+            own = np.array([places[_row(name)] for name in runs[0].sources])
             steps = self.steps[group]
             affordable = int(len(runs) * steps[-1] / len(own) / MIN_DRAWS)
             stretches = min(max(1, affordable), len(steps) - 1)
             ends = np.linspace(0, len(steps) - 1, stretches + 1).round().astype(int)
             draws = np.stack([run.draws[ends] for run in runs])
             multiples = stats.interval_shares(draws) * len(own)
-            by_row = np.full((len(rows), len(multiples)), np.nan)
-            for index, row in enumerate(rows):
-                if (mine := own == row).any():
-                    by_row[index] = multiples[:, mine].mean(axis=1)
-            panels[group.label] = (steps[ends], by_row)
+            sums = np.array([np.bincount(own, stretch, len(rows)) for stretch in multiples])
+            counts = np.bincount(own, minlength=len(rows))
+            panels[group.label] = steps[ends], (sums / np.where(counts, counts, np.nan)).T
         if len(panels) > MAX_PANELS:
             return _overall(rows, panels)
         caption = (

@@ -64,6 +64,11 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     made.blocks += [_margins(groups), _certificates(groups), *best_run(groups)]
     if paid := [g for g in groups if not np.isnan(g.values(ACCOUNTING[0].key)).all()]:
         made.blocks.append(_accounting(paid))
+        if diluted := [group.label for group in paid if _is_paid_on_noise(group)]:
+            made.notes.append(
+                f"The reward panel of {some(diluted)} holds noise, and the held-back panel none. "
+                "That lowers the excess Γ, so a negative one does not rule out overfitting."
+            )
     made.blocks += [*monitor.blocks(paid), *family_blocks(groups)]
     return made
 
@@ -162,6 +167,11 @@ def _certificates(groups: Sequence[Group]) -> Table:
         "for each run alone, not for the best of several."
     )
     return Table("certificate", "Certificate", caption, columns, rows)
+
+
+def _is_paid_on_noise(group: Group) -> bool:
+    noisy = group.settings.get("data.noise_sources", "0") != "0"
+    return noisy and group.settings.get("reward") == "source_cp"
 
 
 def _accounting(groups: Sequence[Group]) -> Table:

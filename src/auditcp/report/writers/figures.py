@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure as Canvas
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from auditcp.report.content import (
     MAX_SERIES,
@@ -91,8 +93,12 @@ def _drawing(figures: Sequence[Figure]) -> Iterator[Looks]:
 
 def _saved(canvas: Canvas) -> Drawn:
     svg, pdf = io.BytesIO(), io.BytesIO()
+    # Laid out once, for both formats. With any engine set, saving draws the figure twice.
+    FigureCanvasSVG(canvas)
+    canvas.set_dpi(72)
+    ConstrainedLayoutEngine().execute(canvas)
+    canvas.set_layout_engine(None)
     canvas.savefig(svg, format="svg", dpi=DPI, metadata={"Date": None, "Creator": None})
-    canvas.set_layout_engine(None)  # The layout is done. "none" would still draw it all twice.
     canvas.savefig(pdf, format="pdf", dpi=DPI, metadata={"CreationDate": None})
     return Drawn(svg.getvalue(), pdf.getvalue())
 
