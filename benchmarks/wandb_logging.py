@@ -2,7 +2,8 @@
 
     python -m benchmarks.wandb_logging [--modes none,offline,online] [--rounds 3] [OVERRIDE ...]
 
-`unreachable` is a further mode: a key, and a server that never answers.
+`unreachable` is a further mode: a key, and a server that never answers. `--sync DIR` instead
+times `auditcp sync` on a copy of the runs under DIR.
 
 On a shared machine whole runs differ by more than logging costs, so the cost is also taken from
 Linux's scheduler, within each run.
@@ -12,6 +13,7 @@ import argparse
 import os
 import re
 import select
+import shutil
 import socket
 import statistics
 import subprocess
@@ -62,13 +64,25 @@ def watch(process: subprocess.Popen[bytes]) -> tuple[float, float]:
     return sum(queued.values()), sum(wandb_cpu.values())
 
 
+def inherited() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if "WANDB" not in name}
+
+
+def time_sync(runs: Path) -> None:
+    with StandIn() as server, tempfile.TemporaryDirectory() as out:
+        shutil.copytree(runs, out, ignore=shutil.ignore_patterns("wandb"), dirs_exist_ok=True)
+        command = [sys.executable, "-m", "auditcp", "sync", out]
+        subprocess.run(command, env=inherited() | server.environment, check=True)
+    used, rows = os.times(), sum(len(run.history) for run in server.runs.values())
+    print(f"{rows:,} rows: {used.children_user + used.children_system:.1f} CPU s")
+
+
 def time_run(overrides: list[str], variables: dict[str, str], online: bool) -> Timing:
-    inherited = {name: value for name, value in os.environ.items() if "WANDB" not in name}
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "auditcp", "run", f"out={out}", *overrides]
         began = time.time()
         hushed = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        shares = watch(subprocess.Popen(command, env=inherited | variables, **hushed))
+        shares = watch(subprocess.Popen(command, env=inherited() | variables, **hushed))
         ended = time.time()
         (folder,) = find_runs(Path(out))
         delivered = (folder.path / "wandb" / "receipt.json").exists()
@@ -80,8 +94,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--modes", default="none,offline,online")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--sync", type=Path, metavar="DIR")
     parser.add_argument("overrides", nargs="*")
     asked = parser.parse_args()
+    if asked.sync:
+        return time_sync(asked.sync)
     modes = asked.modes.split(",")
     timings = defaultdict(list)
     for turn in range(asked.rounds):
