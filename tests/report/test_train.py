@@ -87,11 +87,12 @@ def test_against_says_when_it_changes_nothing(tmp_path, copier):
     assert not any("--against" in note for note in summary(tmp_path, "rnd")["notes"])
 
 
-@pytest.mark.parametrize(("reward", "noise"), [("source_cp", 8), ("source_cp", 0), ("audit_cp", 8)])
-def test_an_excess_that_noise_lowers_is_pointed_out(tmp_path, copier, reward, noise):
-    copier.finished(tmp_path, 0, typed={"data.noise_sources": noise}, choices={"reward": reward})
-    noted = any("lowers the excess" in note for note in summary(tmp_path)["notes"])
-    assert noted == ((reward, noise) == ("source_cp", 8))
+def test_the_excess_without_noise_is_shown_where_a_run_has_one(tmp_path, copier):
+    key = "accounting.family_excess"
+    copier.finished(tmp_path, 0)
+    assert key not in summary(tmp_path)["tables"]["accounting"][0]
+    copier.finished(tmp_path, 1, figures={key: 0.25})
+    assert summary(tmp_path)["tables"]["accounting"][0][key]["mean"] == 0.25
 
 
 def test_each_group_meets_the_nearest_reference(tmp_path, copier):

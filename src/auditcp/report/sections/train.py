@@ -45,6 +45,7 @@ ACCOUNTING = (
     Metric(("accounting", "released_total"), "released total", brief=False),
     Metric(("accounting", "drift"), "drift", format=".2g", brief=False),
 )
+FAMILY_EXCESS = Metric(("accounting", "family_excess"), "Γ without noise", format="+.3f")
 
 
 def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
@@ -64,11 +65,6 @@ def section(groups: Sequence[Group], against: Sequence[Group]) -> Section:
     made.blocks += [_margins(groups), _certificates(groups), *best_run(groups)]
     if paid := [g for g in groups if not np.isnan(g.values(ACCOUNTING[0].key)).all()]:
         made.blocks.append(_accounting(paid))
-        if diluted := [group.label for group in paid if _is_paid_on_noise(group)]:
-            made.notes.append(
-                f"The reward panel of {some(diluted)} holds noise, and the held-back panel none. "
-                "That lowers the excess Γ, so a negative one does not rule out overfitting."
-            )
     made.blocks += [*monitor.blocks(paid), *family_blocks(groups)]
     return made
 
@@ -169,15 +165,14 @@ def _certificates(groups: Sequence[Group]) -> Table:
     return Table("certificate", "Certificate", caption, columns, rows)
 
 
-def _is_paid_on_noise(group: Group) -> bool:
-    noisy = group.settings.get("data.noise_sources", "0") != "0"
-    return noisy and group.settings.get("reward") == "source_cp"
-
-
 def _accounting(groups: Sequence[Group]) -> Table:
     caption = (
         "Signed rewards add up to the reward panel's gain. The excess is their total less the "
         "held-back gain."
     )
-    rows = [compare.mean_row(group, ACCOUNTING) for group in groups]
-    return Table("accounting", "Accounting", caption, compare.mean_columns(ACCOUNTING), rows)
+    metrics = list(ACCOUNTING)
+    if any(not np.isnan(group.values(FAMILY_EXCESS.key)).all() for group in groups):
+        metrics.append(FAMILY_EXCESS)
+        caption += " Under source_cp noise sources lower it, so look for overfitting without them."
+    rows = [compare.mean_row(group, metrics) for group in groups]
+    return Table("accounting", "Accounting", caption, compare.mean_columns(metrics), rows)
