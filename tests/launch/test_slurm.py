@@ -109,7 +109,7 @@ def test_queued_jobs_run_what_was_submitted_where_the_site_file_says(project):
 def test_a_gpu_job_without_a_gpu_fails_loudly(project):
     done = command(*project.sweep("scale=smoke", "seed=0,1", SLURM))
     assert "2 failed of 2" in refused(done)
-    assert done.stdout.count("PyTorch sees no CUDA GPU") == 2
+    assert "seeds 0–1" in done.stdout and "PyTorch sees no CUDA GPU" in done.stdout
     assert all("Traceback" in Path(run["log"]).read_text() for run in project.status().values())
     job = next(project.out.glob(".auditcp/submissions/*/*.started")).stem
     assert described(job)["JobState"] == "FAILED"
