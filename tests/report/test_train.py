@@ -87,12 +87,12 @@ def test_against_says_when_it_changes_nothing(tmp_path, copier):
     assert not any("--against" in note for note in summary(tmp_path, "rnd")["notes"])
 
 
-def test_the_excess_without_noise_is_shown_where_a_run_has_one(tmp_path, copier):
-    key = "accounting.family_excess"
-    copier.finished(tmp_path, 0)
+def test_the_excess_without_noise_is_shown_where_a_run_has_one(tmp_path, copier, real):
+    key, recorded = "accounting.family_excess", real.result()["accounting"]
+    (row,) = summary(real.path)["tables"]["accounting"]
+    assert row[key]["mean"] == recorded.pop("family_excess")
+    copier.finished(tmp_path, 0, figures={"accounting": recorded})
     assert key not in summary(tmp_path)["tables"]["accounting"][0]
-    copier.finished(tmp_path, 1, figures={key: 0.25})
-    assert summary(tmp_path)["tables"]["accounting"][0][key]["mean"] == 0.25
 
 
 def test_each_group_meets_the_nearest_reference(tmp_path, copier):
