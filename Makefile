@@ -45,7 +45,7 @@ gpu-check: GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
 gpu-check: export PYTHONPATH := src
 gpu-check:
 	$(GPU_PYTHON) -c 'import sys, torch; torch.cuda.is_available() or sys.exit("No CUDA GPU is visible.")'
-	$(GPU_PYTHON) -m pytest --noconftest tests/training/test_tuned.py -k 'cuda or gpu'
+	$(GPU_PYTHON) -m pytest --noconftest tests/compute/test_tuned.py -k 'cuda or gpu'
 	$(GPU_PYTHON) -m benchmarks.step --device cuda --model paper_cnn
 	$(GPU_PYTHON) -m benchmarks.step --device cuda --model compact
 	$(GPU_PYTHON) -m benchmarks.precision --device cuda --model paper_cnn

@@ -29,11 +29,11 @@ SIZES = (10, 100, 3000)
 
 def held_back_losses(pools: str, steps: int, seed: int) -> tuple[np.ndarray, ...]:
     """Those of `data=files policy=uniform panels.held_back=12288`, sorted by family."""
+    from auditcp.compute.backend import read
+    from auditcp.compute.tally import Column
     from auditcp.data.files import Files
     from auditcp.rewards.simple import NoReward
     from auditcp.schedulers.fixed import Uniform
-    from auditcp.training.backend import read
-    from auditcp.training.tally import Column
     from benchmarks.setups import SMALL
 
     rig = replace(

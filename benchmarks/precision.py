@@ -10,10 +10,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from auditcp.compute.backend import Backend, pick_device, read
+from auditcp.compute.scorer import Scorer
 from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import Uniform
-from auditcp.training.backend import Backend, pick_device, read
-from auditcp.training.scorer import Scorer
 from benchmarks.setups import PAPER, SMALL
 
 SKIPPED_STEPS = 200

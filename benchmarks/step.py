@@ -19,11 +19,11 @@ from functools import partial
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from auditcp.compute.backend import Backend, pick_device, pick_precision
 from auditcp.models.paper import PaperConvGru
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.curiosity import Icm, Rnd
 from auditcp.rewards.source_cp import SourceCp
-from auditcp.training.backend import Backend, pick_device, pick_precision
 from benchmarks.plain import PlainCnn, PlainLoop
 from benchmarks.setups import PAPER, SMALL
 

@@ -9,18 +9,19 @@ import pytest
 import auditcp
 
 PACKAGE = Path(auditcp.__file__).parent
-INNER = {"settings", "seeds", "state"}
-ALLOWED = {
-    "audit": {"numpy", "scipy"},
-    "schedulers": {"numpy"},
-    "attacks": {"numpy", "audit"},
-    "data": {"numpy", "scipy"},
-    "models": {"numpy", "torch", "audit", "data"},
-    "rewards": {"numpy", "torch", "audit", "data", "models", "schedulers", "training"},
-    "training": {"numpy", "torch", "audit", "data", "models", "rewards", "schedulers"},
-    "sheets": {"numpy"},
-    "tails": {"numpy", "scipy"},
+LAYERS = [
+    *("settings", "seeds", "ranges", "state", "sheets", "audit", "schedulers", "data", "tails"),
+    *("attacks", "models", "compute", "rewards", "training", "experiments", "runs", "report"),
+    *("launch", "api", "cli"),
+]
+"""From the bottom up."""
+LIBRARIES = {
+    **dict.fromkeys(["sheets", "schedulers", "attacks"], ("numpy",)),
+    **dict.fromkeys(["audit", "data", "tails"], ("numpy", "scipy")),
+    **dict.fromkeys(["models", "compute", "rewards", "training"], ("numpy", "torch")),
+    "experiments": ("numpy", "scipy", "torch"),
 }
+SELF_CONTAINED = ["audit", "schedulers", "data", "tails"]
 
 
 def imported(layer):
@@ -37,10 +38,18 @@ def modules(layer):
                 yield node.module
 
 
-@pytest.mark.parametrize("layer", ALLOWED)
+def test_every_part_has_its_layer():
+    assert {path.stem for path in PACKAGE.glob("[!_]*") if path.suffix != ".typed"} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_what_lies_beneath_it(layer):
-    assert imported(layer) - sys.stdlib_module_names - INNER - {layer} <= ALLOWED[layer]
+    above = LAYERS[LAYERS.index(layer) + 1 :]
+    if layer in SELF_CONTAINED:
+        above += [other for other in SELF_CONTAINED if other != layer]
+    assert imported(layer).isdisjoint(above)
 
 
-def test_the_api_lies_beneath_the_command_line():
-    assert "cli" not in imported("api")
+@pytest.mark.parametrize("layer", LIBRARIES)
+def test_the_lower_layers_need_few_libraries(layer):
+    assert imported(layer) - sys.stdlib_module_names - set(LAYERS) <= set(LIBRARIES[layer])

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
+from auditcp.compute.backend import read
 from auditcp.experiments.grid_attack import freeze
 from auditcp.report.build import build_report
 from auditcp.report.writers.figures import draw_all
 from auditcp.runs.build import build_experiment
 from auditcp.runs.plan import plan
 from auditcp.settings import SettingError
-from auditcp.training.backend import read
 from tests.commands import TINY, composed, finished, numbers
 from tests.samples import trained
 

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 import torch
 
+from auditcp.compute.backend import read
 from auditcp.experiments.concentration import largest_deviations
 from auditcp.experiments.stream_leakage import Biased
 from auditcp.runs.build import build_experiment
 from auditcp.runs.plan import plan
 from auditcp.settings import SettingError
-from auditcp.training.backend import read
 from tests.commands import composed, numbers
 from tests.samples import trained
 

@@ -3,9 +3,9 @@ import pytest
 import torch
 from scipy.special import log_softmax
 
+from auditcp.compute.backend import Backend
+from auditcp.compute.scorer import Scorer
 from auditcp.experiments.temperature import Answers
-from auditcp.training.backend import Backend
-from auditcp.training.scorer import Scorer
 from tests.samples import MODELS, random_examples, shaken
 
 

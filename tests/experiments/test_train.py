@@ -11,6 +11,7 @@ from torch import nn
 
 from auditcp.audit.certificate import Certificate
 from auditcp.audit.releases import FreshSubsample, Ladder, Naive, OneShot, Rounded
+from auditcp.compute.backend import NonFiniteError
 from auditcp.data.builtin import Builtin
 from auditcp.data.split import PanelSizes, Split
 from auditcp.models.padded import PaddedModel, one_hot
@@ -22,7 +23,6 @@ from auditcp.rewards.stream_cp import StreamCp
 from auditcp.schedulers.exp3 import Exp3, Exp3S
 from auditcp.schedulers.fixed import Oracle, RoundRobin, Uniform
 from auditcp.schedulers.greedy import EpsilonGreedy, Ucb
-from auditcp.training.backend import NonFiniteError
 from auditcp.training.recipe import Recipe
 from benchmarks.plain import PlainLoop
 from tests.samples import MODELS, MemoryWorkspace, tiny, trained

@@ -3,10 +3,10 @@ import math
 import numpy as np
 import pytest
 
+from auditcp.compute.tally import summarise, tallies
 from auditcp.data.canvas import PAD, Examples, Pairs
 from auditcp.models.base import bare_chunk
 from auditcp.models.baselines import FrequencyTable, copy_input
-from auditcp.training.tally import summarise, tallies
 from tests.samples import random_examples, random_grids
 
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 import torch
 
+from auditcp.compute.backend import read
+from auditcp.compute.tally import summarise
 from auditcp.data.builtin import Builtin
 from auditcp.data.canvas import PAD
 from auditcp.models.compact import Compact
@@ -16,9 +18,7 @@ from auditcp.models.compact.packing import Tables, pack
 from auditcp.models.compact.routes import GEOMETRIC
 from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import RoundRobin
-from auditcp.training.backend import read
 from auditcp.training.recipe import Recipe
-from auditcp.training.tally import summarise
 from tests.samples import random_examples, tiny
 
 

@@ -6,9 +6,9 @@ import signal
 import numpy as np
 import pytest
 
+from auditcp.compute import scorer
 from auditcp.runs.execute import execute
 from auditcp.runs.signals import Interrupted, StopRequest
-from auditcp.training import scorer
 from tests.commands import finished, numbers, planned
 from tests.runs.children import Tripwire, child, status
 from tests.runs.toys import SLIGHT, Watcher, assert_summed, toy

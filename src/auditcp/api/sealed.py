@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from auditcp.audit.loss import MAX_LOSS, Losses, checked
 from auditcp.audit.releases import Changes, Release
+from auditcp.compute.randomness import seeded_torch
 from auditcp.seeds import random_stream
 from auditcp.settings import SettingError
-from auditcp.training.randomness import seeded_torch
 
 
 class SealedPanel:

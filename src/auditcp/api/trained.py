@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from torch import nn
 
+from auditcp.compute.backend import Backend, pick_device
+from auditcp.compute.randomness import seeded_torch
+from auditcp.compute.scorer import Scorer
 from auditcp.data.canvas import Examples, shapes
 from auditcp.data.custom import canvases
 from auditcp.models.base import Model
@@ -20,9 +23,6 @@ from auditcp.runs.folder import RunFolder, Spec, find_runs
 from auditcp.runs.identity import targets
 from auditcp.seeds import random_stream
 from auditcp.settings import SettingError, one_of
-from auditcp.training.backend import Backend, pick_device
-from auditcp.training.randomness import seeded_torch
-from auditcp.training.scorer import Scorer
 
 
 class TrainedModel:

@@ -5,13 +5,13 @@ import tempfile
 from auditcp.cli.config import Request
 from auditcp.cli.display import ProgressBar, show_result
 from auditcp.cli.exits import fail
+from auditcp.compute.backend import pick_device
 from auditcp.runs.execute import execute
 from auditcp.runs.folder import RunFolder
 from auditcp.runs.lease import Busy
 from auditcp.runs.plan import plan
 from auditcp.runs.signals import Interrupted
 from auditcp.settings import SettingError, flag
-from auditcp.training.backend import pick_device
 
 
 def run_single(asked: Request) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
+from auditcp.compute.backend import read
+from auditcp.compute.tally import Tallies
 from auditcp.data.canvas import Examples
 from auditcp.experiments.base import Workspace
 from auditcp.experiments.scripted import Script, Scripted
@@ -17,8 +19,6 @@ from auditcp.schedulers.fixed import Uniform
 from auditcp.seeds import random_stream
 from auditcp.settings import whole
 from auditcp.tails.pieces import Floats
-from auditcp.training.backend import read
-from auditcp.training.tally import Tallies
 
 MAX_CANDIDATES = 100_000
 

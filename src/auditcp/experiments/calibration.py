@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from auditcp.compute.tally import Tallies
 from auditcp.data.canvas import Examples
 from auditcp.experiments.scripted import Script, Scripted, ScriptedTraining
 from auditcp.experiments.temperature import Answers
 from auditcp.experiments.train import Training
 from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import Uniform
-from auditcp.training.tally import Tallies
 
 FIXED_TEMPERATURES = {"halved": 0.5, "unscaled": 1.0, "doubled": 2.0}
 

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from auditcp.audit.bounds import finite_class_deviation
+from auditcp.compute.backend import read
+from auditcp.compute.tally import Column
 from auditcp.experiments.base import Workspace
 from auditcp.experiments.scripted import Script, Scripted
 from auditcp.rewards.simple import NoReward
 from auditcp.schedulers.fixed import Uniform
 from auditcp.seeds import random_stream
 from auditcp.settings import SettingError, whole
-from auditcp.training.backend import read
 from auditcp.training.setup import Rig
-from auditcp.training.tally import Column
 
 Floats = NDArray[np.float64]
 

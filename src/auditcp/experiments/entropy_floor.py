@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from auditcp.audit.ledger import Payment
+from auditcp.compute.stream import Batch
+from auditcp.compute.tally import Column, Tallies
 from auditcp.data.canvas import COLOURS, Examples
 from auditcp.data.noise import uniform_noise
 from auditcp.data.sources import GeneratedSource, Source
@@ -19,8 +21,6 @@ from auditcp.experiments.train import Training
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.base import RewardContext
 from auditcp.schedulers.fixed import RoundRobin
-from auditcp.training.stream import Batch
-from auditcp.training.tally import Column, Tallies
 
 FLOOR = math.log(COLOURS)
 """It holds for the floored loss too: giving up on a colour costs more than the rest can gain."""

@@ -9,12 +9,12 @@ import torch
 
 from auditcp.attacks.panels import GridPanel
 from auditcp.attacks.trials import Lineup
+from auditcp.compute.backend import NonFiniteError
 from auditcp.data.canvas import CELLS, PAD, Examples
 from auditcp.experiments.attacking import Campaign
 from auditcp.experiments.base import Workspace
 from auditcp.experiments.train import Train, Training
 from auditcp.settings import whole
-from auditcp.training.backend import NonFiniteError
 from auditcp.training.setup import Rig
 
 MAX_UNITS = 50_000

@@ -6,6 +6,8 @@ This breaks the seal on purpose. The held-back panel stays sealed, and alone cer
 from dataclasses import dataclass, field
 from typing import Any
 
+from auditcp.compute.stream import Batch, Stream
+from auditcp.compute.tally import Tallies
 from auditcp.data.canvas import Examples
 from auditcp.experiments.scripted import Script, Scripted, ScriptedTraining
 from auditcp.experiments.train import Training
@@ -14,8 +16,6 @@ from auditcp.schedulers.fixed import Fixed
 from auditcp.settings import SettingError
 from auditcp.training.loop import Outcome
 from auditcp.training.setup import MAX_BATCH_SIZE, Rig
-from auditcp.training.stream import Batch, Stream
-from auditcp.training.tally import Tallies
 
 
 class NoChoice(Fixed):

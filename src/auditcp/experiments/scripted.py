@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from auditcp.audit.releases import Naive
+from auditcp.compute.tally import Tallies
 from auditcp.data.canvas import Examples
 from auditcp.experiments.train import Train, Training
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.schedulers.base import Scheduler
 from auditcp.settings import SettingError
-from auditcp.training.tally import Tallies
 
 Script = tuple[Callable[[RewardContext], Reward], Callable[[int, np.random.Generator], Scheduler]]
 

@@ -8,9 +8,9 @@ import torch
 from scipy.optimize import minimize_scalar
 from torch import Tensor
 
+from auditcp.compute.backend import Backend
 from auditcp.data.canvas import CELLS, CLASSES, PAD, Examples
 from auditcp.models.base import Model, cross_entropy
-from auditcp.training.backend import Backend
 
 BINS = 15
 HOTTEST = 16.0

@@ -11,6 +11,8 @@ import numpy as np
 
 from auditcp.audit.certificate import UNITS_PER_FAMILY, certify
 from auditcp.audit.releases import Release
+from auditcp.compute.backend import read
+from auditcp.compute.tally import Column, Tallies, summarise
 from auditcp.data.canvas import Examples
 from auditcp.experiments.base import Workspace
 from auditcp.experiments.scalars import Scalars
@@ -18,11 +20,9 @@ from auditcp.schedulers.base import Scheduler
 from auditcp.schedulers.fixed import Oracle
 from auditcp.settings import SettingError, number
 from auditcp.state import Stateful
-from auditcp.training.backend import read
 from auditcp.training.baselines import score_baselines
 from auditcp.training.loop import Outcome
 from auditcp.training.setup import Rig, Setup
-from auditcp.training.tally import Column, Tallies, summarise
 
 SHOWN_SOURCES = 64
 

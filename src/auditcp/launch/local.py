@@ -24,7 +24,7 @@ class Local:
         self.options = checked(LocalOptions, options)
 
     def settle(self, device: str, precision: str) -> tuple[str, str]:
-        from auditcp.training.backend import pick_device, pick_precision
+        from auditcp.compute.backend import pick_device, pick_precision
 
         place = pick_device(device)
         return place.type, pick_precision(precision, place)

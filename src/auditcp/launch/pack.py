@@ -72,7 +72,8 @@ class Pack:
 
     def run(self, stop: StopRequest) -> None:
         """Returns when every run has had its turn, or has saved after a stop signal."""
-        importlib.import_module("torch._dynamo")  # The first optimiser would, in every run.
+        if self._gpus:
+            importlib.import_module("torch._dynamo")  # Every run would, to compile.
         told = False
         while self._running or (self._waiting and not stop.requested):
             while self._waiting and not stop.requested and self._start_next():

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from auditcp.audit.ledger import Ledger, Payment
+from auditcp.compute.backend import Backend
+from auditcp.compute.scorer import Measure
+from auditcp.compute.stream import Batch
 from auditcp.schedulers.base import Scheduler
 from auditcp.state import Stateful
-from auditcp.training.backend import Backend
-from auditcp.training.scorer import Measure
-from auditcp.training.stream import Batch
 
 Trial = Callable[[int], AbstractContextManager[None]]
 """Trains on a source's next batch, and undoes that on leaving."""

@@ -7,15 +7,15 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from auditcp.compute.descent import Descent
+from auditcp.compute.randomness import seeded_torch
+from auditcp.compute.stream import Batch
 from auditcp.data.canvas import CLASSES
 from auditcp.models.base import Chunk, batch_share
 from auditcp.models.layers import CanvasConv, Float32
 from auditcp.models.padded import PaddedNetwork, one_hot
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.settings import number, whole
-from auditcp.training.descent import Descent
-from auditcp.training.randomness import seeded_torch
-from auditcp.training.stream import Batch
 
 HIDDEN = 256
 FORWARD_WEIGHT = 0.2

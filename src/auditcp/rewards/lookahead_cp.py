@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from auditcp.compute.backend import read
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.base import RewardContext, Trial
 from auditcp.schedulers.base import Scheduler
 from auditcp.settings import whole
-from auditcp.training.backend import read
 
 
 class LookaheadCp(AuditCp):

@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
+from auditcp.compute.stream import Batch
 from auditcp.rewards.base import Reward
-from auditcp.training.stream import Batch
 
 
 class NoReward(Reward):

@@ -7,9 +7,9 @@ from torch import Tensor
 
 from auditcp.audit.ledger import Payment
 from auditcp.audit.slices import SlicedLedger
+from auditcp.compute.stream import Batch
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.settings import whole
-from auditcp.training.stream import Batch
 
 
 class SourceCp(Reward):

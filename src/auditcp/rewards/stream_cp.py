@@ -4,9 +4,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from auditcp.audit.ledger import Payment
+from auditcp.compute.backend import read
+from auditcp.compute.stream import Batch
 from auditcp.rewards.base import Reward, RewardContext
-from auditcp.training.backend import read
-from auditcp.training.stream import Batch
 
 
 class StreamCp(Reward):

@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from auditcp.compute.backend import DEVICES, PRECISIONS, pick_device, pick_precision
 from auditcp.experiments.train import Train
 from auditcp.runs.build import build_experiment, factory, taken_settings
 from auditcp.runs.extension import extending
 from auditcp.runs.folder import Spec, run_id
 from auditcp.runs.identity import identify
 from auditcp.settings import SettingError, flag, number, one_of
-from auditcp.training.backend import DEVICES, PRECISIONS, pick_device, pick_precision
 
 RUN_SETTINGS = ("experiment", "logger", "debug", "dry_run", "out", "from", "checkpoint_every_s")
 

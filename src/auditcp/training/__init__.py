@@ -1,1 +1,1 @@
-"""The loop, the tuned step and checkpoints. Imports neither Hydra nor W&B."""
+"""The protocol: its loop, and how one is built. Imports neither Hydra nor W&B."""

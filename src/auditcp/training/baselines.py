@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from auditcp.compute.tally import Column, Tallies, tallies
 from auditcp.data.canvas import Examples
 from auditcp.data.split import Split
 from auditcp.models.base import bare_chunk
 from auditcp.models.baselines import FIT_PAIRS, FrequencyTable, copy_input
-from auditcp.training.tally import Column, Tallies, tallies
 
 CHUNK_GRIDS = 256
 

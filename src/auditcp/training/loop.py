@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from auditcp.audit.ledger import Payment
+from auditcp.compute.backend import read
+from auditcp.compute.descent import Descent
+from auditcp.compute.randomness import TorchStream
+from auditcp.compute.stream import Stream
+from auditcp.compute.tally import Tallies
 from auditcp.rewards.base import Reward
 from auditcp.schedulers.base import Scheduler
 from auditcp.state import Stateful
-from auditcp.training.backend import read
-from auditcp.training.descent import Descent
 from auditcp.training.monitor import Monitor
-from auditcp.training.randomness import TorchStream
 from auditcp.training.recipe import Recipe
-from auditcp.training.stream import Stream
-from auditcp.training.tally import Tallies
 
 
 class Outcome(NamedTuple):

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from auditcp.training.scorer import Measure
+from auditcp.compute.scorer import Measure
 
 
 class Monitor:

@@ -10,20 +10,20 @@ import torch
 
 from auditcp.audit.ledger import Ledger
 from auditcp.audit.releases import Naive, Release
+from auditcp.compute.backend import Backend, read
+from auditcp.compute.descent import Descent
+from auditcp.compute.randomness import TorchStream, seeded_torch
+from auditcp.compute.scorer import Measure, Scorer
+from auditcp.compute.stream import Stream
 from auditcp.data.split import Data, PanelSizes, Split
 from auditcp.models.base import Model
 from auditcp.rewards.base import Reward, RewardContext
 from auditcp.schedulers.base import Scheduler
 from auditcp.seeds import MAX_SEED, random_stream
 from auditcp.settings import SettingError, whole
-from auditcp.training.backend import Backend, read
-from auditcp.training.descent import Descent
 from auditcp.training.loop import Curriculum
 from auditcp.training.monitor import Monitor
-from auditcp.training.randomness import TorchStream, seeded_torch
 from auditcp.training.recipe import Recipe
-from auditcp.training.scorer import Measure, Scorer
-from auditcp.training.stream import Stream
 
 MAX_STEPS = 1_000_000_000
 MAX_BATCH_SIZE = 16_384

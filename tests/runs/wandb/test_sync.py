@@ -1,6 +1,7 @@
 import signal
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 
 import pytest
 
@@ -13,8 +14,10 @@ from tests.runs.wandb.test_logger import logged
 @contextmanager
 def following(root):
     command = [*AUDITCP, "sync", root, "--follow"]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    with process:
+    # A suite that is started in the background inherits an ignored Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes, text=True, preexec_fn=heed) as process:
         try:
             yield process
         finally:

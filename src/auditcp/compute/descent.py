@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
+from auditcp.compute.backend import Backend
 from auditcp.data.canvas import Examples
 from auditcp.models.base import Chunk, Network
 from auditcp.state import Stateful
-from auditcp.training.backend import Backend
 
 
 class Descent(Stateful):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
+from auditcp.compute.tally import Column, summarise, tallies
 from auditcp.data.canvas import Examples
 from auditcp.models.base import Answer, bare_chunk
-from auditcp.training.tally import Column, summarise, tallies
 from tests.samples import MODELS
 
 

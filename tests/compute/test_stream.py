@@ -3,8 +3,8 @@ from contextlib import closing
 
 import numpy as np
 
+from auditcp.compute.stream import MOST_AHEAD, Stream
 from auditcp.data.builtin import Builtin
-from auditcp.training.stream import MOST_AHEAD, Stream
 from tests.samples import tiny
 
 

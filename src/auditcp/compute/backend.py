@@ -18,9 +18,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from auditcp.compute.graphs import Graphed
 from auditcp.models.base import Chunk, Network
 from auditcp.settings import SettingError, one_of
-from auditcp.training.graphs import Graphed
 
 log = logging.getLogger(__name__)
 

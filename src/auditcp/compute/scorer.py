@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from auditcp.compute.backend import Backend
+from auditcp.compute.tally import tallies, unit_losses
 from auditcp.data.canvas import CELLS, PAD, SIDE, Examples, Grids
 from auditcp.models.base import Chunk, Model
-from auditcp.training.backend import Backend
-from auditcp.training.tally import tallies, unit_losses
 
 SIZE_TOLERANCE = 0.2
 

@@ -8,6 +8,9 @@ import pytest
 import torch
 from torch.overrides import TorchFunctionMode
 
+from auditcp.compute.backend import Backend
+from auditcp.compute.descent import Descent
+from auditcp.compute.scorer import Scorer
 from auditcp.data.builtin import Builtin
 from auditcp.data.split import PanelSizes
 from auditcp.models.paper import PaperCnn
@@ -18,10 +21,7 @@ from auditcp.rewards.source_cp import SourceCp
 from auditcp.rewards.stream_cp import StreamCp
 from auditcp.schedulers.fixed import RoundRobin
 from auditcp.settings import SettingError
-from auditcp.training.backend import Backend
-from auditcp.training.descent import Descent
 from auditcp.training.recipe import Recipe
-from auditcp.training.scorer import Scorer
 from tests.samples import MODELS, random_examples, tiny, trained
 
 HAS_GPU = torch.cuda.is_available()
