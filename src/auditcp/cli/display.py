@@ -96,10 +96,11 @@ def _show_training(result: dict[str, Any], console: Console) -> None:
     console.print(table)
     print(Certificate(**certificate))
     if accounting := result.get("accounting"):
-        print(
-            "Rewards total {reward_total:.4f}; the reward panel gained {panel_gain:.4f}; "
-            "the excess over the held-back gain is {excess:+.4f}.".format_map(accounting)
-        )
+        excess = "the excess over the held-back gain is {excess:+.4f}"
+        if "family_excess" in accounting:
+            excess += ", or {family_excess:+.4f} without the noise's slices"
+        totals = "Rewards total {reward_total:.4f}; the reward panel gained {panel_gain:.4f}"
+        print(f"{totals}; {excess}.".format_map(accounting))
     print(
         f"Noise took {result['noise_share']:.1%} of {result['config']['steps']:,} steps. "
         f"The run took {timing['total_s']:.1f} s, {timing['train_s']:.1f} s of it training."

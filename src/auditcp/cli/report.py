@@ -5,6 +5,7 @@ from pathlib import Path
 from rich.console import Console
 
 from auditcp.cli.exits import fail
+from auditcp.launch.imports import lasting_imports
 from auditcp.report.build import build_report
 from auditcp.report.content import Report
 from auditcp.report.writers.terminal import show
@@ -25,7 +26,8 @@ def write_report(directory: Path, to: Path | None, against: str | None) -> None:
 
 
 def _write_files(report: Report, destination: Path) -> None:
-    from auditcp.report.output import PAGE, PARTS, publish, render
+    with lasting_imports():
+        from auditcp.report.output import PAGE, PARTS, publish, render
 
     try:
         publish(render(report), destination)

@@ -19,6 +19,7 @@ from auditcp.cli.errors import one_line_errors, show_tracebacks
 from auditcp.cli.overrides import for_hydra
 from auditcp.cli.site import load_site
 from auditcp.cli.text import plain
+from auditcp.launch.imports import lasting_imports
 from auditcp.settings import SettingError
 
 CHECK_RESUME = "--check-resume"
@@ -45,7 +46,8 @@ def _task(config: DictConfig) -> None:
     on_slurm = settings.runtime.choices["hydra/launcher"] == "slurm"
     if on_slurm and settings.mode == RunMode.RUN and not debug:
         raise SettingError("hydra/launcher", "slurm needs -m, even for one run")
-    from auditcp.cli.single import run_single
+    with lasting_imports():
+        from auditcp.cli.single import run_single
 
     run_single(asked)
 

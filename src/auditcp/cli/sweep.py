@@ -9,6 +9,7 @@ from auditcp.cli.config import Request
 from auditcp.cli.text import plain
 from auditcp.cli.watch import watch
 from auditcp.launch.changes import changes
+from auditcp.launch.imports import lasting_imports
 from auditcp.launch.launchers import LAUNCHERS, launcher_of, submit
 from auditcp.launch.states import LIVE, Survey
 from auditcp.launch.submission import Submission
@@ -26,7 +27,8 @@ def run_sweep(
     for key in SAME_THROUGHOUT:
         if any(asked.config[key] != first[key] for asked in requests):
             raise SettingError(key, "must be the same for every run of a sweep")
-    from auditcp.runs.plan import plan
+    with lasting_imports():
+        from auditcp.runs.plan import plan
 
     specs: dict[str, Spec] = {}
     for config, choices, overrides in requests:

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from auditcp.launch import local
+from auditcp.launch.imports import lasting_imports
 from auditcp.launch.submission import Submission, submissions
 from auditcp.runs.folder import RunFolder
 from auditcp.runs.lease import leased
@@ -63,7 +64,8 @@ def _run_pack(
     """The job's exit status."""
     # Asking CUDA itself whether there is a GPU would leave it unusable after a fork.
     os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
-    from auditcp.launch.pack import Pack
+    with lasting_imports():
+        from auditcp.launch.pack import Pack
 
     submission.started_file(job).touch()
     folders = [submission.folder(run) for run in runs]
