@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 import pytest
 
+from auditcp.cli.overrides import for_hydra, parsed
 from auditcp.runs.folder import find_runs
 from tests.commands import TINY
 from tests.launch.project import command, refused, succeeded
@@ -28,6 +29,7 @@ pytestmark = pytest.mark.usefixtures("project")
         ("--steps 10", "--steps: is not KEY=VALUE; did you mean steps=VALUE?"),
         ("--batch-size=3", "did you mean batch_size=3?"),
         ("-m policy=rnd, uniform", "policy=rnd,: cannot be read"),
+        ("-m seed=rnage(3)", "Unknown function 'rnage'"),
         ("seed=1,2", "seed=1,2: has several values; add -m"),
         ("seed=range(3)", "seed=range(3): has several values; add -m"),
     ],
@@ -47,6 +49,20 @@ def test_flags_may_stand_between_overrides():
 def test_a_path_is_taken_as_typed(path):
     shown = succeeded(command("run", f"out={path}", "--cfg", "job"))
     assert {f"out: {path}", f"out: '{path}'"} & set(shown.splitlines())
+
+
+@pytest.mark.parametrize("paths", [["1.10", "1.20"], ["~/a", "~/é"], ["a", "2027_01_04"]])
+def test_swept_paths_are_each_taken_as_typed(paths):
+    (text,) = for_hydra([f"data.path={','.join(paths)}"])
+    assert [getattr(each, "text", each) for each in parsed(text).sweep_iterator()] == paths
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["scale=[smoke,mine]", "hydra.launcher={cores:2}", "out=${seed}", "from=null", 'out="a,b"'],
+)
+def test_hydras_own_forms_pass_unchanged(text):
+    assert for_hydra([text]) == [text]
 
 
 def test_a_path_may_start_at_home(tmp_path, monkeypatch):

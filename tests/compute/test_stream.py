@@ -21,4 +21,12 @@ def test_few_batches_are_held_however_many_sources_and_each_is_the_right_one():
             for source in range(len(split.sources)):
                 expected = split.batch(source, draw, 2)
                 assert np.array_equal(stream.next(source).examples.outputs, expected.outputs)
-        assert MOST_AHEAD // 2 < sum(batch() is not None for batch in made) <= MOST_AHEAD + 1
+        for source in range(len(split.sources)):
+            stream.peek(source)
+        assert MOST_AHEAD <= sum(batch() is not None for batch in made) <= MOST_AHEAD + 1
+
+        stream.next(0)
+        stream.peek(1)  # The one thread has then made source 0's next batch too.
+        count = len(made)
+        stream.peek(0)
+        assert len(made) == count

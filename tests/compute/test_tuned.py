@@ -13,6 +13,7 @@ from auditcp.compute.descent import Descent
 from auditcp.compute.scorer import Scorer
 from auditcp.data.builtin import Builtin
 from auditcp.data.split import PanelSizes
+from auditcp.models.layers import Float32
 from auditcp.models.paper import PaperCnn
 from auditcp.rewards.audit_cp import AuditCp
 from auditcp.rewards.curiosity import Icm, Rnd
@@ -87,7 +88,8 @@ def test_compiled_source_cp_telescopes_and_resumes(traced_only, device, model):
     _, whole = trained(setup(compile=True, device=device))
     assert_same_training(whole, eager, 1e-3)
     result, rest = trained(setup(compile=True, device=device), whole.checkpoints[3])
-    assert rest.column("reward") == pytest.approx(whole.column("reward")[4:], abs=1e-6)
+    rounding = 0 if device == "cpu" else 1e-3  # A GPU's sums come in any order.
+    assert rest.column("reward") == pytest.approx(whole.column("reward")[4:], abs=rounding)
     books = result["accounting"]
     assert math.isclose(books["reward_total"], books["panel_gain"], abs_tol=1e-9)
 
@@ -117,6 +119,13 @@ def test_a_compiled_run_on_two_threads_repeats_exactly():
     finally:
         torch.set_num_threads(threads)
     assert first == second
+
+
+def test_compiled_bfloat16_keeps_the_gradients_of_float32_layers_exact(traced_only):
+    backend = Backend.choose("cpu", "bfloat16", True, cpu_compile_pays=True)
+    layer, inputs = Float32(torch.nn.Linear(8, 1, bias=False)), torch.rand(4, 8)
+    backend.tune(layer.forward)(inputs).sum().backward()
+    assert layer[0].weight.grad[0].tolist() == pytest.approx(inputs.sum(0).tolist(), rel=1e-6)
 
 
 class HostReads(TorchFunctionMode):
@@ -205,6 +214,7 @@ def test_descent_takes_adams_steps_at_a_changing_rate(device):
     ours, plain = MODELS["compact"](3), MODELS["compact"](3)
     plain.load_state_dict(ours.state_dict())
     descent = Descent(ours, partial(ours.loss, floored=False), backend, batch_size=2, clip=0.5)
+    ours.after_step = lambda: (type(ours).after_step(ours), ours.zero_grad())  # As a user might.
     adam = torch.optim.Adam(plain.parameters())
     for step in range(8):
         examples, adam.param_groups[0]["lr"] = random_examples(step, 5), 0.003 * (step % 3)

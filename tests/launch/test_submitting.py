@@ -1,5 +1,7 @@
 """What happens on the login node, before any job."""
 
+from dataclasses import replace
+
 import pytest
 from hydra import compose, initialize_config_dir
 from hydra.core.global_hydra import GlobalHydra
@@ -136,3 +138,14 @@ def test_a_folder_without_runs_is_refused(project, verb):
 def test_resume_refuses_what_would_make_other_runs(project):
     assert "steps: a resume takes" in refused(command("resume", project.out, "steps=5"))
     assert "mean hydra.launcher.detach=" in refused(command("resume", project.out, "--detach"))
+
+
+def test_status_tells_apart_two_configurations_of_one_command(project):
+    firsts = []
+    for setting in ("steps=3", "steps=4"):
+        folders = [planned(project.out, f"seed={seed}", setting) for seed in range(2)]
+        firsts.append(folders[0].path.name)
+        for folder in folders:
+            folder.create(replace(folder.spec(), overrides=[]))
+    shown = succeeded(command("status", project.out))
+    assert all(f"seeds 0–1 (as {name})" in shown for name in firsts)

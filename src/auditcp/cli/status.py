@@ -42,12 +42,17 @@ def print_statuses(statuses: Sequence[Status], root: Path | None = None) -> None
         key = status.state, status.why, status.folder.path.parent, run.configuration
         alike.setdefault(key, []).append(run)
     uses = Counter(text for runs in alike.values() for text in set(runs[0].overrides))
+    # After an edit to the code, one command has two configurations.
+    commands = {runs[0].configuration: tuple(runs[0].overrides) for runs in alike.values()}
+    namesakes = Counter(commands.values())
     for runs in sorted(alike.values(), key=_failures_last):
         first = runs[0].status
         path = first.folder.path
         name = str(path.relative_to(root) if root and root != path else path.name)
         if runs[1:]:
             name = f"{name.rpartition('-seed')[0]}, seeds {seed_ranges(run.seed for run in runs)}"
+            if namesakes[commands[runs[0].configuration]] > 1:
+                name += f" (as {path.name})"
         own = [text for text in runs[0].overrides if uses[text] < len(alike)]
         print(plain(f"{first.state:<12}{name}  {' '.join(own)}".rstrip()))
         if first.why:

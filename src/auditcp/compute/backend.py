@@ -89,6 +89,10 @@ class Backend:
                 raise SettingError("compile", f"true needs {COMPILER}; install them or use auto")
             log.warning("This run is not compiled, and is slower. Compiling needs %s.", COMPILER)
             compiled = False
+        if compiled:
+            from torch._functorch import config
+
+            config.backward_pass_autocast = "off"  # Else float32 layers' gradients are lowered too.
         if on_gpu:
             torch.backends.cudnn.allow_tf32 = False  # Else float32 convolutions keep ten bits.
         elif compiled:  # Compiled threads would add to an embedding's gradient in a racing order.

@@ -39,8 +39,7 @@ class Descent(Stateful):
         self.gradients, self.means, self.squares = (
             [torch.zeros_like(parameter) for parameter in self.parameters] for _ in range(3)
         )
-        for parameter, gradient in zip(self.parameters, self.gradients, strict=True):
-            parameter.grad = gradient
+        self._attach_gradients()
         self.lr = torch.zeros((), device=backend.device)
         self.counts = [torch.zeros_like(self.lr) for _ in self.parameters]
         self._losses = backend.tune(losses)
@@ -100,3 +99,8 @@ class Descent(Stateful):
         )
         torch._foreach_zero_(self.gradients)
         self.network.after_step()
+        self._attach_gradients()  # In case the network has dropped them.
+
+    def _attach_gradients(self) -> None:
+        for parameter, gradient in zip(self.parameters, self.gradients, strict=True):
+            parameter.grad = gradient

@@ -42,8 +42,7 @@ class Stream(Stateful):
         batch = self.peek(source)
         del self._ahead[source, int(self.draws[source])]
         self.draws[source] += 1
-        if len(self._ahead) < MOST_AHEAD:
-            self._coming(source)
+        self._coming(source)
         return batch
 
     def close(self) -> None:
@@ -54,6 +53,8 @@ class Stream(Stateful):
         key = source, int(self.draws[source])
         if key not in self._ahead:
             self._ahead[key] = self._maker.submit(self._make, *key)
+        if len(self._ahead) > MOST_AHEAD:
+            self._ahead.pop(next(iter(self._ahead))).cancel()
         return self._ahead[key]
 
     def _make(self, source: int, draw: int) -> Batch:

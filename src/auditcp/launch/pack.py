@@ -72,6 +72,7 @@ class Pack:
 
     def run(self, stop: StopRequest) -> None:
         """Returns when every run has had its turn, or has saved after a stop signal."""
+        os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = str(self._threads)  # Read on import.
         if self._gpus:
             importlib.import_module("torch._dynamo")  # Every run would, to compile.
         told = False
@@ -155,7 +156,6 @@ def _in_child(folder: RunFolder, gpu: str | None, threads: int) -> None:
         os.dup2(log.fileno(), 2)
     _shield_helpers()
     os.environ["CUDA_VISIBLE_DEVICES"] = gpu or ""
-    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = str(threads)
     torch.set_num_threads(threads)
     _say(folder, f"starts in process {os.getpid()} on {socket.gethostname()}")
     sys.exit(_ending(folder))

@@ -178,8 +178,9 @@ def _claim(folder: Path, waiting: Callable[[], None]) -> _Entry:
             if _create(folder, mine := _Entry(newest.number + 1, released=False), me):
                 return mine
             continue
-        if other and (other.local or first_seen.setdefault(newest, claim.beat_ns) != claim.beat_ns):
-            raise Busy(f"the run is in progress in {other}")
+        beating = first_seen.setdefault(newest, claim.beat_ns) != claim.beat_ns
+        if beating or (other and other.local):
+            raise Busy(f"the run is in progress in {other or 'another process'}")
         if time.monotonic() > patient_until:
             log.warning("%s: its holder is silent; waiting up to %g s", folder.name, EXPIRY_S)
             patient_until = float("inf")

@@ -95,7 +95,7 @@ def _unlike(first: Training, second: Training) -> set[str]:
 
 
 def _undeclared(training: Training) -> Iterator[tuple[tuple[int, str], Any]]:
-    """The components' attributes that could be saved and are not, by owner's place and name."""
+    """What users' components could save and do not, by owner's place and attribute's name."""
     owners = [
         owner
         for _, component in components(training.curriculum)
@@ -103,6 +103,8 @@ def _undeclared(training: Training) -> Iterator[tuple[tuple[int, str], Any]]:
         for owner in (part.modules() if isinstance(part, torch.nn.Module) else [part])
     ]
     for place, owner in enumerate(owners):
+        if type(owner).__module__.startswith("auditcp."):  # Its scratch is not the user's to save.
+            continue
         kept = declared(owner) if isinstance(owner, Stateful) else []
         for name, value in getattr(owner, "__dict__", {}).items():
             if name not in kept and name not in MODULE_MACHINERY:
