@@ -12,6 +12,17 @@ from auditcp.runs.plan import plan
 
 AUDITCP = [sys.executable, "-m", "auditcp"]
 TINY = ["scale=smoke", "logger=none", "device=cpu", "steps=12", "panels.held_back=32"]
+SMALLER = {
+    "experiment=attack_scaling": ["experiment.lineup.budgets=[20]"],
+    "experiment=best_of_n": ["experiment.candidates=4"],
+    "experiment=concentration": ["experiment.models=2"],
+    "experiment=goodhart_tails": ["experiment.points=4"],
+    "experiment=grid_attack": ["experiment.lineup.budgets=[4]"],
+    "experiment=holdout_attack": ["experiment.lineup.budgets=[20]"],
+    "experiment=recommender": ["experiment.candidates=2000"],
+    "data=arc_tgi": ["data.generators=all", "data.pairs=32"],
+}
+"""For each choice, the overrides that shrink what `scale` does not."""
 
 
 def auditcp(*arguments, timeout=300, **options):

@@ -14,6 +14,7 @@ import pytest
 
 from auditcp.cli.main import app
 from auditcp.runs.execute import execute
+from tests.commands import SMALLER
 from tests.data.checkouts import write_checkout
 from tests.samples import random_grids
 
@@ -28,13 +29,6 @@ NOT_RUN = re.compile(
 SLURM = "hydra/launcher=slurm"
 SMALL = ["scale=smoke", "seed=0", "logger=none", "device=cpu", "compile=false"]
 TRAINING = ["batch_size=4", "curve_points=1", "panels.monitor=1", "panels.held_back=16"]
-SMALLER = {
-    "experiment=holdout_attack": ["experiment.lineup.budgets=[20]"],
-    "experiment=attack_scaling": ["experiment.lineup.budgets=[20]"],
-    "experiment=grid_attack": ["experiment.lineup.budgets=[4]"],
-    "experiment=best_of_n": ["experiment.candidates=4"],
-    "data=arc_tgi": ["data.generators=all", "data.pairs=32"],
-}
 
 
 def blocks(page):

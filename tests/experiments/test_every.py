@@ -8,25 +8,17 @@ from auditcp.cli.config import CONF
 from auditcp.report.build import build_report
 from auditcp.report.sections import generic, section_for
 from auditcp.runs.build import build_experiment
-from tests.commands import finished, numbers
+from tests.commands import SMALLER, finished, numbers
 from tests.samples import trained
 
 EXPERIMENTS = sorted(file.stem for file in (CONF / "experiment").glob("*.yaml"))
 SLIGHT = ["steps=3", "batch_size=2", "model.channels=8", "data.only=[mirror,slide,upscale]"]
-SMALLER = {
-    "attack_scaling": ["experiment.lineup.budgets=[20]"],
-    "best_of_n": ["experiment.candidates=4"],
-    "concentration": ["experiment.models=2"],
-    "goodhart_tails": ["experiment.points=4"],
-    "grid_attack": ["experiment.lineup.budgets=[4]"],
-    "holdout_attack": ["experiment.lineup.budgets=[20]"],
-    "recommender": ["experiment.candidates=2000"],
-}
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
 def test_an_experiment_runs_resumes_to_the_same_result_and_has_a_report(tmp_path, name):
-    folder = finished(tmp_path, f"experiment={name}", *SLIGHT, *SMALLER.get(name, []))
+    choice = f"experiment={name}"
+    folder = finished(tmp_path, choice, *SLIGHT, *SMALLER.get(choice, []))
     spec, stored = folder.spec(), numbers(folder.result())
     del stored["format"], stored["id"]
 
